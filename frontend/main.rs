@@ -1,0 +1,3 @@
+//! The vblprof command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Classic Macintosh forks, resources, archives and disk images.

@@ -1,0 +1,1 @@
+//! Routine stacks, counters, symbols and reports for emu-core.

@@ -1,0 +1,1 @@
+//! A built-in stand-in for the Macintosh ROM and System.
