@@ -1,0 +1,195 @@
+//! Picks the application to run out of a volume.
+
+use crate::mac_roman::fold_case;
+use crate::volume::split;
+use crate::{MacFile, ResType, ResourceFork, ResourceForkError, Volume};
+
+/// An application with 68000 code.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Application<'a> {
+    /// Its `Folder:Name` path on the volume.
+    pub path: &'a str,
+    /// The file.
+    pub file: &'a MacFile,
+    /// Its resources, which include `CODE` 0.
+    pub resources: ResourceFork,
+}
+
+impl Application<'_> {
+    /// The path of its folder, which is empty for the top one.
+    pub fn folder(&self) -> &str {
+        split(self.path).0
+    }
+}
+
+/// Why no application could be picked. A message's later lines say what to do.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the fields")]
+pub enum ApplicationError {
+    /// No file is an application.
+    #[error(
+        "{volume} holds no application\n{}",
+        indented(unopened, "Use `vblprof info` to list what it does hold.")
+    )]
+    None {
+        volume: String,
+        unopened: Vec<String>,
+    },
+    /// More than one would do.
+    #[error(
+        "{volume} holds several applications; choose one with --app NAME\n{}",
+        indented(paths, "")
+    )]
+    Several { volume: String, paths: Vec<String> },
+    /// None has the wanted name.
+    #[error(
+        "{volume} holds no application named \"{wanted}\"; give --app one of these\n{}",
+        indented(paths, "")
+    )]
+    NoMatch {
+        volume: String,
+        wanted: String,
+        paths: Vec<String>,
+    },
+    /// Only the data fork has come through.
+    #[error(
+        "{name} has no resource fork, so it holds no code\n  \
+         Git, zip and most downloads drop that fork. Use the MacBinary (.bin) file or the\n  \
+         disk image that the application came in."
+    )]
+    NoResourceFork { name: String },
+    /// The resource fork cannot be read.
+    #[error("{name} cannot be launched: {cause}\n  Fetch it again, as binary and not as text.")]
+    BadResourceFork {
+        name: String,
+        cause: ResourceForkError,
+    },
+    /// It has only PowerPC code.
+    #[error("{name} is a PowerPC application, with no 68000 code\n  Use its 68K or fat version.")]
+    PowerPc { name: String },
+    /// It has resources, but no jump table.
+    #[error(
+        "{name} (type '{file_type}') has no CODE 0 resource, so it cannot be launched\n  Use `vblprof info` to list what it does hold."
+    )]
+    NoCode { name: String, file_type: ResType },
+}
+
+fn indented(lines: &[String], if_none: &str) -> String {
+    let text = if lines.is_empty() {
+        if_none.to_owned()
+    } else {
+        lines.join("\n")
+    };
+    format!("  {}", text.replace('\n', "\n  "))
+}
+
+type Found<'a> = (&'a str, &'a MacFile);
+
+impl Volume {
+    /// The path and file of each application: a file of type `APPL`, or one that has lost its type
+    /// and holds a jump table.
+    pub fn applications(&self) -> impl Iterator<Item = (&str, &MacFile)> {
+        self.files()
+            .filter(|&(path, file)| match &file.info.file_type.0 {
+                b"APPL" => !file.info.is_alias(),
+                b"\0\0\0\0" | b"????" => launchable((path, file)).is_ok(),
+                _ => false,
+            })
+    }
+
+    /// The application whose path is `wanted` or, failing that, ends with it. With no `wanted`,
+    /// the only one that can run.
+    pub fn application(&self, wanted: Option<&str>) -> Result<Application<'_>, ApplicationError> {
+        let volume = self.name.clone();
+        let paths = |found: &[Found]| found.iter().map(|(path, _)| (*path).to_owned()).collect();
+        let all: Vec<Found> = self.applications().collect();
+        let wanted = wanted.or(self.named_file.as_deref());
+        let mut found = match wanted {
+            Some(wanted) => self.matching(wanted, &all),
+            None if all.is_empty() && self.unopened.is_empty() && self.files().count() == 1 => {
+                self.files().collect()
+            }
+            None => all.clone(),
+        };
+        if found.len() > 1 && found.iter().any(|&one| launchable(one).is_ok()) {
+            found.retain(|&one| launchable(one).is_ok());
+        }
+        match (&found[..], wanted) {
+            (&[one], _) => launchable(one),
+            ([_, ..], _) => Err(ApplicationError::Several {
+                volume,
+                paths: paths(&found),
+            }),
+            ([], Some(wanted)) if !all.is_empty() => Err(ApplicationError::NoMatch {
+                volume,
+                wanted: wanted.to_owned(),
+                paths: paths(&all),
+            }),
+            ([], _) => Err(self.why_none()),
+        }
+    }
+
+    /// The best kind of match that there is. Any file can be asked for, but applications win.
+    fn matching<'a>(&'a self, wanted: &str, applications: &[Found<'a>]) -> Vec<Found<'a>> {
+        let wanted = fold_case(wanted.strip_prefix(':').unwrap_or(wanted));
+        let ending = format!(":{wanted}");
+        let exact = |path: &str| fold_case(path) == wanted;
+        let ends = |path: &str| fold_case(&format!(":{}:{path}", self.name)).ends_with(&ending);
+        let files: Vec<Found> = self.files().collect();
+        for candidates in [applications, &files] {
+            for matches in [&exact as &dyn Fn(&str) -> bool, &ends] {
+                let found: Vec<Found> = candidates
+                    .iter()
+                    .copied()
+                    .filter(|(path, _)| matches(path))
+                    .collect();
+                if !found.is_empty() {
+                    return found;
+                }
+            }
+        }
+        Vec::new()
+    }
+
+    fn why_none(&self) -> ApplicationError {
+        // Most applications have no data fork, so one that lost its other fork is an empty file.
+        let mut emptied = self.files().filter(|(_, file)| {
+            file.data.is_empty()
+                && file.resources.is_empty()
+                && file.info.file_type == ResType::default()
+        });
+        match emptied.next() {
+            Some((path, _)) if self.unopened.is_empty() => ApplicationError::NoResourceFork {
+                name: path.to_owned(),
+            },
+            _ => ApplicationError::None {
+                volume: self.name.clone(),
+                unopened: self.unopened.clone(),
+            },
+        }
+    }
+}
+
+fn launchable((path, file): Found<'_>) -> Result<Application<'_>, ApplicationError> {
+    let name = path.to_owned();
+    if file.resources.is_empty() {
+        return Err(ApplicationError::NoResourceFork { name });
+    }
+    match ResourceFork::parse(&file.resources) {
+        Err(cause) => Err(ApplicationError::BadResourceFork { name, cause }),
+        Ok(resources) if resources.get(ResType::CODE, 0).is_some() => Ok(Application {
+            path,
+            file,
+            resources,
+        }),
+        Ok(resources) if resources.get(ResType::new(b"cfrg"), 0).is_some() => {
+            Err(ApplicationError::PowerPc { name })
+        }
+        Ok(_) => Err(ApplicationError::NoCode {
+            name,
+            file_type: file.info.file_type,
+        }),
+    }
+}

@@ -1,0 +1,102 @@
+//! Zip archives, in which a Mac file is a plain member and an AppleDouble companion.
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Read};
+
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+use super::apple_double::{self, MACOSX_FOLDER};
+use super::{Budget, Format, Problem, Shape, check_folder_depth, without_extension};
+use crate::volume::{join, split};
+use crate::{MacFile, Volume, mac_roman};
+
+pub(super) const FORMAT: Format = Format {
+    name: "zip",
+    shape: Shape::Archive,
+    recognises: |bytes| bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06"),
+    read,
+};
+
+impl From<ZipError> for Problem {
+    fn from(error: ZipError) -> Self {
+        match error {
+            ZipError::Io(_) | ZipError::InvalidArchive(_) => Self::Damaged(error.to_string()),
+            _ => Self::Unsupported {
+                format: format!("a kind of zip archive ({error})"),
+                advice: "Unpack it with `unzip`, and name the application or disk image inside.",
+            },
+        }
+    }
+}
+
+fn read(name: &str, bytes: &[u8], budget: &mut Budget) -> Result<Volume, Problem> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes))?;
+    let mut volume = Volume::new(without_extension(name));
+    let mut files = BTreeMap::new();
+    let mut companions = Vec::new();
+    for index in 0..archive.len() {
+        let mut member = archive.by_index(index)?;
+        let (path, is_in_macosx) = mac_path(member.name_raw())?;
+        let size = member.size();
+        budget.spend(usize::try_from(size).unwrap_or(usize::MAX))?;
+        if member.is_dir() && !is_in_macosx {
+            volume.add_folder(&path);
+        }
+        if member.is_dir() || member.is_symlink() {
+            continue;
+        }
+        let mut contents = Vec::new();
+        // Asking for one byte more reaches the end, which is where the checksum is tested.
+        let length = member
+            .by_ref()
+            .take(size + 1)
+            .read_to_end(&mut contents)
+            .map_err(ZipError::Io)?;
+        if length as u64 != size {
+            return Err(Problem::Damaged(format!(
+                "{path} is not of its stated size"
+            )));
+        }
+        let (folder, name) = split(&path);
+        match apple_double::owner_name(name).filter(|_| apple_double::is_double(&contents)) {
+            Some(owner) => companions.push((join(folder, owner), contents)),
+            None => drop(files.insert(path.clone(), MacFile::plain(name, contents))),
+        }
+    }
+
+    for path in files.keys() {
+        volume.add_folder(split(path).0);
+    }
+    // Folders have companions too.
+    companions.retain(|(path, _)| !volume.has_folder(path));
+    for (path, companion) in companions {
+        let file = files
+            .entry(path)
+            .or_insert_with_key(|path| MacFile::new(split(path).1));
+        if let Err(error) = file.merge_apple_double(&companion) {
+            volume.unopened.push(error.to_string());
+        }
+    }
+    if files.values().any(|file| !file.resources.is_empty()) {
+        volume.containers = vec![FORMAT.name, apple_double::NAME];
+    }
+    for (path, file) in files {
+        volume.add_file(split(&path).0, file);
+    }
+    Ok(volume)
+}
+
+/// A member's `Folder:Name` path, less any `__MACOSX`, and whether it had that.
+fn mac_path(raw: &[u8]) -> Result<(String, bool), Problem> {
+    // Archivers on the classic Mac OS wrote names in Mac Roman.
+    let path = str::from_utf8(raw).map_or_else(|_| mac_roman::decode(raw), str::to_owned);
+    let (macosx, names): (Vec<&str>, Vec<&str>) = path
+        .split('/')
+        .filter(|name| !matches!(*name, "" | "." | ".."))
+        .partition(|name| *name == MACOSX_FOLDER);
+    check_folder_depth(names.len())?;
+    // A colon in a Unix name is a slash to the Mac.
+    let names: Vec<String> = names.iter().map(|name| name.replace(':', "/")).collect();
+    Ok((names.join(":"), !macosx.is_empty()))
+}
