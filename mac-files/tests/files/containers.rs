@@ -1,0 +1,226 @@
+use mac_files::limits::{MAX_FOLDER_DEPTH, MAX_NESTING};
+use mac_files::{MacFile, Volume};
+
+use crate::build::hfs::{Image, ROOT};
+use crate::build::{application, paths, refusal, zip};
+
+fn open(bytes: impl Into<Vec<u8>>) -> Volume {
+    Volume::from_bytes("download", bytes).unwrap()
+}
+
+fn with_data(name: &str, length: usize) -> MacFile {
+    MacFile {
+        data: (0..length).map(|i| (i % 251) as u8).collect(),
+        ..application(name)
+    }
+}
+
+fn disk(name: &str) -> Vec<u8> {
+    let mut image = Image::default();
+    let games = image.folder(ROOT, "Games ƒ");
+    image.folder(ROOT, "Empty");
+    image.file(games, &application("Go")).finish(name)
+}
+
+#[test]
+fn mac_binary_keeps_both_forks_the_name_and_the_finder_information() {
+    let file = with_data("Café™", 129);
+    let volume = open(file.to_mac_binary());
+    assert_eq!(volume.file("CAFÉ™"), Some(&file));
+    assert_eq!(volume.containers(), ["MacBinary III"]);
+}
+
+#[test]
+fn mac_binary_one_needs_no_checksum_and_no_final_padding() {
+    let file = application("Old");
+    let mut bytes = file.to_mac_binary();
+    bytes[99..128].fill(0);
+    bytes.truncate(128 + file.resources.len());
+    let volume = open(bytes);
+    assert_eq!(volume.containers(), ["MacBinary I"]);
+    assert_eq!(volume.file("Old").unwrap().resources, file.resources);
+}
+
+#[test]
+fn a_short_download_is_called_damaged() {
+    let message = refusal("a.bin", &application("A").to_mac_binary()[..200]);
+    assert!(
+        message.starts_with("a.bin is a damaged MacBinary file: it is shorter"),
+        "{message}"
+    );
+    let message = refusal("a.dsk", &disk("D")[..4000]);
+    assert!(
+        message.starts_with("a.dsk is a damaged HFS file"),
+        "{message}"
+    );
+}
+
+#[test]
+fn apple_single_carries_its_own_name_and_data() {
+    let mut bytes = vec![0, 5, 0x16, 0, 0, 2, 0, 0];
+    bytes.resize(25, 0);
+    bytes.push(2);
+    bytes.extend([3u32, 50, 4, 1, 54, 2].map(u32::to_be_bytes).as_flattened());
+    bytes.extend(b"Notehi");
+    assert_eq!(open(bytes).file("Note").unwrap().data, b"hi");
+}
+
+#[test]
+fn zip_joins_each_kind_of_companion_with_its_file() {
+    let file = with_data("Café", 3);
+    for companion in [
+        "Dir/._Cafe\u{301}",
+        "Dir/%Cafe\u{301}",
+        "__MACOSX/Dir/._Cafe\u{301}",
+    ] {
+        let rest = file.to_apple_double();
+        let volume = open(zip(&[
+            (companion, &rest),
+            ("Dir/Cafe\u{301}", &file.data),
+            ("._Dir", &rest),
+        ]));
+        assert_eq!(volume.containers(), ["zip", "AppleDouble"]);
+        assert_eq!(paths(&volume).len(), 1);
+        let found = volume.file("Dir:Café").unwrap();
+        assert_eq!(
+            &MacFile {
+                name: file.name.clone(),
+                ..found.clone()
+            },
+            &file
+        );
+    }
+}
+
+#[test]
+fn zip_names_stay_inside_the_volume_and_none_is_lost() {
+    let volume = open(zip(&[
+        ("../../x", b"1"),
+        ("/a:b", b"2"),
+        ("%plain", b"3"),
+        ("X", b"4"),
+    ]));
+    assert_eq!(paths(&volume), ["%plain", "a/b", "X", "x 2"]);
+}
+
+#[test]
+fn hfs_follows_extents_into_the_overflow_file() {
+    let file = MacFile {
+        resources: vec![9; 2100],
+        ..with_data("Scattered", 5000)
+    };
+    assert_eq!(
+        open(Image::default().file(ROOT, &file).finish("D")).file("Scattered"),
+        Some(&file)
+    );
+}
+
+#[test]
+fn hfs_is_found_in_a_partition_map() {
+    let mut image = vec![0; 1024];
+    image[512..514].copy_from_slice(b"PM");
+    image[512 + 11] = 2;
+    image[512 + 48..][..9].copy_from_slice(b"Apple_HFS");
+    image.extend(disk("Part"));
+    assert_eq!(open(image).name(), "Part");
+}
+
+#[test]
+fn the_only_disk_in_an_archive_becomes_the_volume() {
+    let wrapped = MacFile::plain("d.img", disk("Fun")).to_mac_binary();
+    let volume = open(zip(&[("v1/d.bin", &wrapped), ("v1/md5.txt", b"0")]));
+    assert_eq!(volume.name(), "Fun");
+    assert_eq!(volume.containers(), ["zip", "MacBinary III", "HFS"]);
+    assert_eq!(paths(&volume), ["Games ƒ:Go"]);
+    assert_eq!(volume.folders().collect::<Vec<_>>(), ["Empty", "Games ƒ"]);
+}
+
+#[test]
+fn several_containers_open_side_by_side() {
+    let solo = application("Solo").to_mac_binary();
+    let volume = open(zip(&[
+        ("1", &disk("One")),
+        ("2", &disk("Two")),
+        ("in/s.bin", &solo),
+    ]));
+    assert_eq!(
+        paths(&volume),
+        ["in:Solo", "One:Games ƒ:Go", "Two:Games ƒ:Go"]
+    );
+}
+
+#[test]
+fn an_archive_beside_an_application_stays_its_document() {
+    let document = MacFile::plain("test.zip", zip(&[("inner", b"x")]));
+    let volume = open(
+        Image::default()
+            .file(ROOT, &application("Unzip"))
+            .file(ROOT, &document)
+            .finish("D"),
+    );
+    assert_eq!(paths(&volume), ["test.zip", "Unzip"]);
+}
+
+#[test]
+fn formats_that_we_lack_are_named() {
+    let mut mfs = vec![0; 2048];
+    mfs[1024..1026].copy_from_slice(&[0xD2, 0xD7]);
+    let cases: [(&[u8], &str); 4] = [
+        (b"SIT!\0\x01\0\0\0\0rLau", "StuffIt"),
+        (
+            b"From: x\r\n(This file must be converted with BinHex 4.0)\r\n",
+            "BinHex",
+        ),
+        (b"\x1F\x8B\x08\0", "gzip"),
+        (&mfs, "MFS"),
+    ];
+    for (bytes, format) in cases {
+        assert!(refusal("x", bytes).contains(format));
+        assert!(refusal("x", MacFile::plain("y", bytes.to_vec()).to_mac_binary()).contains(format));
+        let in_archive = open(zip(&[("y", bytes)])).application(None).unwrap_err();
+        assert!(in_archive.to_string().contains(format));
+    }
+}
+
+#[test]
+fn nesting_stops_at_its_limit() {
+    let nested = |depth| {
+        (1..depth).fold(application("A").to_mac_binary(), |inner, _| {
+            zip(&[("z", &inner)])
+        })
+    };
+    assert_eq!(open(nested(MAX_NESTING)).containers().len(), MAX_NESTING);
+    assert!(refusal("z", nested(MAX_NESTING + 1)).contains("limit"));
+    assert!(refusal("z", zip(&[(&"d/".repeat(MAX_FOLDER_DEPTH + 1), b"")])).contains("limit"));
+}
+
+#[test]
+fn a_member_too_large_is_refused_before_it_is_unpacked() {
+    let mut bytes = zip(&[("big", b"x")]);
+    let directory = bytes.windows(4).position(|w| w == b"PK\x01\x02").unwrap();
+    bytes[directory + 27] = 0x7F;
+    assert!(refusal("z", bytes).contains("limit of 1024 MiB"));
+}
+
+#[test]
+fn no_damaged_byte_causes_a_panic() {
+    let file = application("A");
+    for intact in [
+        file.to_mac_binary(),
+        file.to_apple_double(),
+        zip(&[("._A", &file.to_apple_double())]),
+        disk("D"),
+    ] {
+        let mut refused = 0;
+        for at in 0..intact.len() {
+            for value in [1, 0xFF] {
+                let mut bytes = intact.clone();
+                bytes[at] = value;
+                let runs = Volume::from_bytes("x", bytes)
+                    .is_ok_and(|volume| volume.application(None).is_ok());
+                refused += usize::from(!runs);
+            }
+        }
+        assert!((1..2 * intact.len()).contains(&refused));
+    }
+}
