@@ -1,0 +1,340 @@
+//! The steps that instructions share: prefetches, reads, writes and effective addresses.
+//!
+//! Extension words are already decoded, so consuming one is just a [`Cpu::prefetch`] at the moment
+//! when the chip refills its queue.
+
+use super::{Access, AddressRegister, Bus, Cpu, Flags, Index, Operand, Size, Space, Width};
+use crate::Address;
+
+/// A place in memory that an instruction is about to use.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub address: u32,
+    pub space: Space,
+    /// The program counter that an address error here would stack. The chip's own runs ahead of
+    /// the instruction by an amount that depends on the microcode, so each access states it.
+    pub fault_pc: u32,
+}
+
+impl Place {
+    #[inline(always)]
+    pub fn offset(self, bytes: i32) -> Self {
+        Self {
+            address: self.address.wrapping_add_signed(bytes),
+            ..self
+        }
+    }
+
+    #[inline(always)]
+    fn check(self, writing: bool) -> Fallible<()> {
+        if self.address & 1 == 0 {
+            Ok(())
+        } else {
+            Err(AddressError::new(self, writing))
+        }
+    }
+}
+
+/// A word access at an odd address, which abandons the instruction.
+#[derive(Clone, Copy)]
+pub(super) struct AddressError {
+    pub place: Place,
+    pub writing: bool,
+    /// Whether the next instruction's first word has already replaced this one's.
+    pub opcode_replaced: bool,
+}
+
+impl AddressError {
+    #[cold]
+    #[inline]
+    fn new(place: Place, writing: bool) -> Self {
+        Self {
+            place,
+            writing,
+            opcode_replaced: false,
+        }
+    }
+}
+
+pub(super) type Fallible<T> = Result<T, AddressError>;
+
+impl Cpu {
+    #[inline(always)]
+    pub(super) fn access(&self, address: u32, width: Width, space: Space) -> Access {
+        Access {
+            address: Address::new(address),
+            width,
+            space,
+            supervisor: self.supervisor,
+        }
+    }
+
+    /// The address `bytes` beyond the word at the head of the queue.
+    #[inline(always)]
+    pub(super) fn ahead(&self, bytes: u32) -> u32 {
+        self.pc.wrapping_add(bytes)
+    }
+
+    /// Data at `address`, where an address error stacks a program counter `lead` bytes ahead.
+    #[inline(always)]
+    pub(super) fn data(&self, address: u32, lead: u32) -> Place {
+        Place {
+            address,
+            space: Space::Data,
+            fault_pc: self.ahead(lead),
+        }
+    }
+
+    /// Gives a PC-relative target the top byte that the chip's 32-bit addition would.
+    #[inline(always)]
+    pub(super) fn relative(&self, target: Address) -> u32 {
+        let distance = (target.get().wrapping_sub(self.pc) << 8) as i32 >> 8;
+        self.pc.wrapping_add_signed(distance)
+    }
+
+    #[inline(always)]
+    pub(super) fn indexed(&self, base: u32, index: Index) -> u32 {
+        base.wrapping_add(index.size.sign_extend(self.registers[index.register]))
+    }
+
+    #[inline(always)]
+    pub(super) fn displaced(&self, base: AddressRegister, displacement: i16) -> u32 {
+        self.registers[base].wrapping_add_signed(displacement.into())
+    }
+
+    /// Moves the queue on by one word.
+    #[inline(always)]
+    pub(super) fn prefetch(&mut self, bus: &mut impl Bus) {
+        let word = bus.prefetch(self.access(self.ahead(4), Width::Word, Space::Program));
+        self.queue = [self.queue[1], word];
+        self.pc = self.ahead(2);
+    }
+
+    /// Moves the queue past immediate data.
+    #[inline(always)]
+    pub(super) fn prefetch_immediate(&mut self, bus: &mut impl Bus, size: Size) {
+        self.prefetch(bus);
+        if size == Size::Long {
+            self.prefetch(bus);
+        }
+    }
+
+    /// Fetches the word at `target`. One more prefetch completes the jump.
+    #[inline(always)]
+    pub(super) fn begin_jump(
+        &mut self,
+        bus: &mut impl Bus,
+        target: u32,
+        fault_pc: u32,
+    ) -> Fallible<()> {
+        Place {
+            address: target,
+            space: Space::Program,
+            fault_pc,
+        }
+        .check(false)?;
+        self.pc = target.wrapping_sub(4);
+        self.prefetch(bus);
+        Ok(())
+    }
+
+    /// Refills the whole queue from `target`.
+    #[inline(always)]
+    pub(super) fn continue_at(
+        &mut self,
+        bus: &mut impl Bus,
+        target: u32,
+        fault_pc: u32,
+    ) -> Fallible<()> {
+        self.begin_jump(bus, target, fault_pc)?;
+        self.prefetch(bus);
+        Ok(())
+    }
+
+    /// Reads a value. A long comes high word first.
+    #[inline(always)]
+    pub(super) fn read(&self, bus: &mut impl Bus, size: Size, from: Place) -> Fallible<u32> {
+        let access = |place: Place, width| self.access(place.address, width, place.space);
+        if size == Size::Byte {
+            return Ok(u32::from(bus.read(access(from, Width::Byte)) as u8));
+        }
+        from.check(false)?;
+        let first = u32::from(bus.read(access(from, Width::Word)));
+        Ok(match size {
+            Size::Long => first << 16 | u32::from(bus.read(access(from.offset(2), Width::Word))),
+            _ => first,
+        })
+    }
+
+    /// Writes a value. A long goes high word first.
+    #[inline(always)]
+    pub(super) fn write(
+        &self,
+        bus: &mut impl Bus,
+        size: Size,
+        to: Place,
+        value: u32,
+    ) -> Fallible<()> {
+        let access = |place: Place, width| self.access(place.address, width, place.space);
+        if size == Size::Byte {
+            bus.write(access(to, Width::Byte), u16::from(value as u8));
+            return Ok(());
+        }
+        to.check(true)?;
+        if size == Size::Long {
+            bus.write(access(to, Width::Word), (value >> 16) as u16);
+            bus.write(access(to.offset(2), Width::Word), value as u16);
+        } else {
+            bus.write(access(to, Width::Word), value as u16);
+        }
+        Ok(())
+    }
+
+    /// Writes a value. A long goes low word first.
+    #[inline(always)]
+    pub(super) fn write_downwards(
+        &self,
+        bus: &mut impl Bus,
+        size: Size,
+        to: Place,
+        value: u32,
+    ) -> Fallible<()> {
+        if size == Size::Long {
+            self.write(bus, Size::Word, to.offset(2), value)?;
+            self.write(bus, Size::Word, to, value >> 16)
+        } else {
+            self.write(bus, size, to, value)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, bus: &mut impl Bus, value: u32) -> Fallible<()> {
+        let top = self.displaced(AddressRegister::SP, -4);
+        self.registers[AddressRegister::SP] = top;
+        self.write(bus, Size::Long, self.data(top, 2), value)
+    }
+
+    /// Where a memory operand is, with no time taken and no register changed.
+    #[inline(always)]
+    pub(super) fn address_of(&self, size: Size, operand: Operand) -> u32 {
+        match operand {
+            Operand::Indirect(an) | Operand::PostIncrement(an) => self.registers[an],
+            Operand::PreDecrement(an) => self.registers[an].wrapping_sub(an.stride(size)),
+            Operand::Displacement(an, displacement) => self.displaced(an, displacement),
+            Operand::Indexed(an, displacement, index) => {
+                self.indexed(self.displaced(an, displacement.into()), index)
+            }
+            Operand::AbsoluteShort(address) => address as u32,
+            Operand::AbsoluteLong(address) => address,
+            Operand::Relative(target) => self.relative(target),
+            Operand::RelativeIndexed(base, index) => self.indexed(self.relative(base), index),
+            Operand::Data(_) | Operand::Address(_) | Operand::Immediate(_) => {
+                unreachable!("the decoder allows only memory operands here")
+            }
+        }
+    }
+
+    /// Calculates where a memory operand is, consuming its extension words.
+    #[inline(always)]
+    pub(super) fn locate(&mut self, bus: &mut impl Bus, size: Size, operand: Operand) -> Place {
+        let mut place = self.data(self.address_of(size, operand), 2);
+        match operand {
+            Operand::PreDecrement(an) => {
+                bus.idle(2);
+                self.registers[an] = place.address;
+                if size != Size::Long {
+                    place.fault_pc = self.ahead(4);
+                }
+            }
+            Operand::Displacement(..) | Operand::Relative(_) => self.prefetch(bus),
+            Operand::Indexed(..) | Operand::RelativeIndexed(..) => {
+                bus.idle(2);
+                self.prefetch(bus);
+            }
+            Operand::AbsoluteShort(_) => {
+                self.prefetch(bus);
+                place.fault_pc = self.ahead(2);
+            }
+            Operand::AbsoluteLong(_) => {
+                self.prefetch_immediate(bus, Size::Long);
+                place.fault_pc = self.ahead(2);
+            }
+            _ => {}
+        }
+        if let Operand::Relative(_) | Operand::RelativeIndexed(..) = operand {
+            place.space = Space::Program;
+        }
+        place
+    }
+
+    /// Locates and reads a memory operand.
+    #[inline(always)]
+    pub(super) fn load_memory(
+        &mut self,
+        bus: &mut impl Bus,
+        size: Size,
+        operand: Operand,
+    ) -> Fallible<(Place, u32)> {
+        let place = self.locate(bus, size, operand);
+        if let Operand::PostIncrement(an) = operand {
+            // The register moves during a long's second read, which an address error never reaches.
+            if size == Size::Long {
+                place.check(false)?;
+            }
+            self.registers[an] = place.address.wrapping_add(an.stride(size));
+        }
+        Ok((place, self.read(bus, size, place)?))
+    }
+
+    /// The value of any operand, cut to `size`.
+    #[inline(always)]
+    pub(super) fn load(
+        &mut self,
+        bus: &mut impl Bus,
+        size: Size,
+        operand: Operand,
+    ) -> Fallible<u32> {
+        Ok(match operand {
+            Operand::Data(dn) => size.truncate(self.registers[dn]),
+            Operand::Address(an) => size.truncate(self.registers[an]),
+            Operand::Immediate(value) => {
+                self.prefetch_immediate(bus, size);
+                value
+            }
+            _ => self.load_memory(bus, size, operand)?.1,
+        })
+    }
+
+    /// Ends an instruction that rewrites an operand: read, prefetch, write. A data register takes
+    /// `register_delay` cycles after the prefetch instead.
+    #[inline(always)]
+    pub(super) fn modify(
+        &mut self,
+        bus: &mut impl Bus,
+        size: Size,
+        operand: Operand,
+        register_delay: u32,
+        change: impl FnOnce(&mut Flags, u32) -> u32,
+    ) -> Fallible<()> {
+        if let Operand::Data(dn) = operand {
+            let result = change(&mut self.flags, size.truncate(self.registers[dn]));
+            self.registers.set_low(dn, size, result);
+            self.finish(bus, register_delay);
+            Ok(())
+        } else {
+            let (place, value) = self.load_memory(bus, size, operand)?;
+            let result = change(&mut self.flags, value);
+            self.prefetch(bus);
+            self.write_downwards(bus, size, place, result)
+        }
+    }
+
+    /// Ends an instruction with its last prefetch and `delay` internal cycles.
+    #[inline(always)]
+    pub(super) fn finish(&mut self, bus: &mut impl Bus, delay: u32) {
+        self.prefetch(bus);
+        if delay > 0 {
+            bus.idle(delay);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Recently decoded instructions.
+
+use std::fmt;
+
+use super::{Bus, Decoded, Instruction, decode};
+use crate::Address;
+
+const ENTRIES: usize = 4096;
+
+/// A direct-mapped cache in front of [`decode`].
+///
+/// A hit is checked against the instruction's words, so no write has to invalidate anything.
+#[derive(Clone)]
+pub(super) struct DecodeCache(Box<[(Address, Decoded); ENTRIES]>);
+
+impl DecodeCache {
+    /// The instruction at `pc`. Its first two words are those in `queue`, even if memory has
+    /// changed since they were fetched.
+    #[inline(always)]
+    pub fn get(&mut self, pc: Address, queue: [u16; 2], bus: &impl Bus) -> Instruction {
+        let word = |at: Address| match queue.get(at.bytes_from(pc) as usize / 2) {
+            Some(&word) => word,
+            None => bus.peek(at),
+        };
+        let (address, decoded) = &mut self.0[pc.get() as usize / 2 % ENTRIES];
+        let unchanged = match *decoded.words() {
+            [first] => first == queue[0],
+            [first, second] => [first, second] == queue,
+            ref words => (0..).zip(words).all(|(n, &old)| old == word(pc + 2 * n)),
+        };
+        if *address != pc || !unchanged {
+            (*address, *decoded) = (pc, decode(pc, word));
+        }
+        decoded.instruction
+    }
+}
+
+impl Default for DecodeCache {
+    fn default() -> Self {
+        let zeroes = (Address::new(0), decode(Address::new(0), |_| 0));
+        Self(
+            vec![zeroes; ENTRIES]
+                .try_into()
+                .expect("the length is the array's"),
+        )
+    }
+}
+
+/// The cache is no part of a processor's state, so it neither compares nor prints.
+impl PartialEq for DecodeCache {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for DecodeCache {}
+
+impl fmt::Debug for DecodeCache {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}

@@ -1,0 +1,231 @@
+//! Sizes, registers and effective addresses.
+
+use std::ops;
+
+use super::Registers;
+use crate::Address;
+
+/// The size of an operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Size {
+    /// 8 bits.
+    Byte = 1,
+    /// 16 bits.
+    Word = 2,
+    /// 32 bits.
+    Long = 4,
+}
+
+impl Size {
+    /// The size in bytes.
+    #[inline(always)]
+    pub const fn bytes(self) -> u32 {
+        self as u32
+    }
+
+    #[inline(always)]
+    pub(super) const fn bits(self) -> u32 {
+        self.bytes() * 8
+    }
+
+    /// How many bits of a register lie above an operand.
+    #[inline(always)]
+    pub(super) const fn spare_bits(self) -> u32 {
+        32 - self.bits()
+    }
+
+    #[inline(always)]
+    pub(super) const fn truncate(self, value: u32) -> u32 {
+        value & (u32::MAX >> self.spare_bits())
+    }
+
+    #[inline(always)]
+    pub(super) const fn sign_extend(self, value: u32) -> u32 {
+        ((value << self.spare_bits()) as i32 >> self.spare_bits()) as u32
+    }
+
+    #[inline(always)]
+    pub(super) const fn is_negative(self, value: u32) -> bool {
+        ((value << self.spare_bits()) as i32) < 0
+    }
+}
+
+/// One of D0 to D7. It indexes [`Registers`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DataRegister(pub u8);
+
+/// One of A0 to A7. It indexes [`Registers`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AddressRegister(pub u8);
+
+impl AddressRegister {
+    /// A7.
+    pub const SP: Self = Self(7);
+
+    /// How far `(An)+` and `-(An)` move the register. The stack pointer stays even.
+    #[inline(always)]
+    pub(super) fn stride(self, size: Size) -> u32 {
+        if size == Size::Byte && self == Self::SP {
+            2
+        } else {
+            size.bytes()
+        }
+    }
+}
+
+/// A register of either kind: 0 to 7 are D0 to D7, and 8 to 15 are A0 to A7.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Register(pub u8);
+
+impl From<DataRegister> for Register {
+    fn from(register: DataRegister) -> Self {
+        Self(register.0)
+    }
+}
+
+impl From<AddressRegister> for Register {
+    fn from(register: AddressRegister) -> Self {
+        Self(register.0 | 8)
+    }
+}
+
+impl ops::Index<DataRegister> for Registers {
+    type Output = u32;
+
+    #[inline(always)]
+    fn index(&self, register: DataRegister) -> &u32 {
+        &self.d[usize::from(register.0 % 8)]
+    }
+}
+
+impl ops::IndexMut<DataRegister> for Registers {
+    #[inline(always)]
+    fn index_mut(&mut self, register: DataRegister) -> &mut u32 {
+        &mut self.d[usize::from(register.0 % 8)]
+    }
+}
+
+impl ops::Index<AddressRegister> for Registers {
+    type Output = u32;
+
+    #[inline(always)]
+    fn index(&self, register: AddressRegister) -> &u32 {
+        &self.a[usize::from(register.0 % 8)]
+    }
+}
+
+impl ops::IndexMut<AddressRegister> for Registers {
+    #[inline(always)]
+    fn index_mut(&mut self, register: AddressRegister) -> &mut u32 {
+        &mut self.a[usize::from(register.0 % 8)]
+    }
+}
+
+impl ops::Index<Register> for Registers {
+    type Output = u32;
+
+    #[inline(always)]
+    fn index(&self, register: Register) -> &u32 {
+        let bank = if register.0 < 8 { &self.d } else { &self.a };
+        &bank[usize::from(register.0 % 8)]
+    }
+}
+
+impl ops::IndexMut<Register> for Registers {
+    #[inline(always)]
+    fn index_mut(&mut self, register: Register) -> &mut u32 {
+        let bank = if register.0 < 8 {
+            &mut self.d
+        } else {
+            &mut self.a
+        };
+        &mut bank[usize::from(register.0 % 8)]
+    }
+}
+
+impl Registers {
+    /// Replaces the low byte, the low word or the whole of a data register.
+    #[inline(always)]
+    pub(super) fn set_low(&mut self, register: DataRegister, size: Size, value: u32) {
+        self[register] = (self[register] & !size.truncate(u32::MAX)) | size.truncate(value);
+    }
+}
+
+/// The registers of a `MOVEM`, with D0 in bit 0 and A7 in bit 15 whatever the addressing mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RegisterList(pub u16);
+
+impl RegisterList {
+    /// The registers, from D0 up to A7.
+    #[inline]
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = Register> {
+        (0..16)
+            .filter(move |bit| self.0 >> bit & 1 != 0)
+            .map(Register)
+    }
+}
+
+/// The index register of an indexed address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Index {
+    /// The register that is added.
+    pub register: Register,
+    /// Whether all of it counts, or its low word with the sign extended.
+    pub size: Size,
+}
+
+/// A shift count or a bit number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SmallNumber {
+    /// Given in the instruction.
+    Immediate(u8),
+    /// Held in a register.
+    Register(DataRegister),
+}
+
+/// An effective address, with its extension words resolved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    /// `Dn`
+    Data(DataRegister),
+    /// `An`
+    Address(AddressRegister),
+    /// `(An)`
+    Indirect(AddressRegister),
+    /// `(An)+`
+    PostIncrement(AddressRegister),
+    /// `-(An)`
+    PreDecrement(AddressRegister),
+    /// `d16(An)`
+    Displacement(AddressRegister, i16),
+    /// `d8(An,Xn)`
+    Indexed(AddressRegister, i8, Index),
+    /// `(xxx).W`
+    AbsoluteShort(i16),
+    /// `(xxx).L`
+    AbsoluteLong(u32),
+    /// `d16(PC)`, as the address that it reaches.
+    Relative(Address),
+    /// `d8(PC,Xn)`, as the address that it reaches with an index of zero.
+    RelativeIndexed(Address, Index),
+    /// `#data`, cut to the size of the operation.
+    Immediate(u32),
+}
+
+impl Operand {
+    /// The address of the operand, if it depends on no register.
+    pub fn fixed_address(self) -> Option<Address> {
+        match self {
+            Self::AbsoluteShort(address) => Some(Address::new(address as u32)),
+            Self::AbsoluteLong(address) => Some(Address::new(address)),
+            Self::Relative(address) => Some(address),
+            _ => None,
+        }
+    }
+
+    /// Whether reaching the operand takes a bus cycle of its own.
+    #[inline(always)]
+    pub fn is_in_memory(self) -> bool {
+        !matches!(self, Self::Data(_) | Self::Address(_) | Self::Immediate(_))
+    }
+}
