@@ -18,6 +18,15 @@ pub(super) struct Place {
 
 impl Place {
     #[inline(always)]
+    pub fn code(address: u32, fault_pc: u32) -> Self {
+        Self {
+            address,
+            space: Space::Program,
+            fault_pc,
+        }
+    }
+
+    #[inline(always)]
     pub fn offset(self, bytes: i32) -> Self {
         Self {
             address: self.address.wrapping_add_signed(bytes),
@@ -26,12 +35,16 @@ impl Place {
     }
 
     #[inline(always)]
-    fn check(self, writing: bool) -> Fallible<()> {
-        if self.address & 1 == 0 {
-            Ok(())
-        } else {
-            Err(AddressError::new(self, writing))
+    pub fn check_read(self) -> Fallible<()> {
+        match self.address % 2 {
+            0 => Ok(()),
+            _ => Err(AddressError::new(self, false)),
         }
+    }
+
+    #[inline(always)]
+    fn check_write(self) -> Fallible<()> {
+        self.check_read().map_err(|_| AddressError::new(self, true))
     }
 }
 
@@ -127,12 +140,7 @@ impl Cpu {
         target: u32,
         fault_pc: u32,
     ) -> Fallible<()> {
-        Place {
-            address: target,
-            space: Space::Program,
-            fault_pc,
-        }
-        .check(false)?;
+        Place::code(target, fault_pc).check_read()?;
         self.pc = target.wrapping_sub(4);
         self.prefetch(bus);
         Ok(())
@@ -158,7 +166,7 @@ impl Cpu {
         if size == Size::Byte {
             return Ok(u32::from(bus.read(access(from, Width::Byte)) as u8));
         }
-        from.check(false)?;
+        from.check_read()?;
         let first = u32::from(bus.read(access(from, Width::Word)));
         Ok(match size {
             Size::Long => first << 16 | u32::from(bus.read(access(from.offset(2), Width::Word))),
@@ -180,7 +188,7 @@ impl Cpu {
             bus.write(access(to, Width::Byte), u16::from(value as u8));
             return Ok(());
         }
-        to.check(true)?;
+        to.check_write()?;
         if size == Size::Long {
             bus.write(access(to, Width::Word), (value >> 16) as u16);
             bus.write(access(to.offset(2), Width::Word), value as u16);
@@ -279,7 +287,7 @@ impl Cpu {
         if let Operand::PostIncrement(an) = operand {
             // The register moves during a long's second read, which an address error never reaches.
             if size == Size::Long {
-                place.check(false)?;
+                place.check_read()?;
             }
             self.registers[an] = place.address.wrapping_add(an.stride(size));
         }

@@ -3,6 +3,9 @@
 //! [`decode`] turns words into an [`Instruction`], which the interpreter executes and the
 //! disassembler prints. No table holds an instruction's time: each operation makes the chip's bus
 //! accesses and internal delays in the chip's order, and the [`Bus`] keeps the clock.
+//!
+//! There are no bus errors, which a compact Macintosh never signals. The caller decides when to
+//! [`Cpu::interrupt`], between instructions.
 
 mod access;
 mod alu;
@@ -15,6 +18,8 @@ mod execute;
 mod flags;
 mod instruction;
 mod operand;
+#[cfg(test)]
+mod tests;
 mod vector;
 
 pub use bus::{Access, Bus, Space, Width};
@@ -28,6 +33,7 @@ pub use operand::{
 pub use vector::Vector;
 
 use crate::Address;
+use access::{Fallible, Place};
 use decode_cache::DecodeCache;
 use flags::Flags;
 
@@ -126,15 +132,28 @@ impl Cpu {
     /// Like [`Cpu::step`], but leaves out the trace exception that may be due afterwards.
     pub fn step_untraced(&mut self, bus: &mut impl Bus) -> Flow {
         let opcode = self.opcode();
-        let instruction = self.decode_cache.get(self.pc(), self.queue, bus);
-        self.execute(bus, instruction)
+        self.decode_and_execute(bus)
             .unwrap_or_else(|error| self.take_address_error(bus, error, opcode))
     }
 
+    #[inline(always)]
+    fn decode_and_execute(&mut self, bus: &mut impl Bus) -> Fallible<Flow> {
+        // Only `jump` can leave the program counter odd.
+        Place::code(self.pc, self.pc).check_read()?;
+        let instruction = self.decode_cache.get(self.pc(), self.queue, bus);
+        self.execute(bus, instruction)
+    }
+
     /// Continues at `address`, filling the prefetch queue in no time. Ends a `STOP`.
+    ///
+    /// If the address is odd, the next step takes an address error.
     pub fn jump(&mut self, bus: &impl Bus, address: Address) {
         self.pc = address.get();
-        self.queue = [bus.peek(address), bus.peek(address + 2)];
+        self.queue = if address.is_odd() {
+            [0; 2]
+        } else {
+            [bus.peek(address), bus.peek(address + 2)]
+        };
         self.wake();
     }
 
