@@ -7,7 +7,7 @@ use super::{Access, AddressRegister, Bus, Cpu, Flags, Index, Operand, Size, Spac
 use crate::Address;
 
 /// A place in memory that an instruction is about to use.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Place {
     pub address: u32,
     pub space: Space,
@@ -33,51 +33,55 @@ impl Place {
             ..self
         }
     }
-
-    #[inline(always)]
-    pub fn check_read(self) -> Fallible<()> {
-        match self.address % 2 {
-            0 => Ok(()),
-            _ => Err(AddressError::new(self, false)),
-        }
-    }
-
-    #[inline(always)]
-    fn check_write(self) -> Fallible<()> {
-        self.check_read().map_err(|_| AddressError::new(self, true))
-    }
 }
 
-/// A word access at an odd address, which abandons the instruction.
-#[derive(Clone, Copy)]
-pub(super) struct AddressError {
+/// A word access at an odd address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct OddAccess {
     pub place: Place,
-    pub writing: bool,
+    pub transfer: Transfer,
     /// Whether the next instruction's first word has already replaced this one's.
     pub opcode_replaced: bool,
 }
 
-impl AddressError {
-    #[cold]
-    #[inline]
-    fn new(place: Place, writing: bool) -> Self {
-        Self {
-            place,
-            writing,
-            opcode_replaced: false,
-        }
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Transfer {
+    Read,
+    Write,
 }
+
+/// An [`OddAccess`] has abandoned the instruction. Its details wait in the [`Cpu`], which keeps
+/// every result small enough for a host register.
+pub(super) struct AddressError;
 
 pub(super) type Fallible<T> = Result<T, AddressError>;
 
 impl Cpu {
     #[inline(always)]
-    pub(super) fn access(&self, address: u32, width: Width, space: Space) -> Access {
+    pub(super) fn require_even(&mut self, place: Place, transfer: Transfer) -> Fallible<()> {
+        if place.address & 1 == 0 {
+            return Ok(());
+        }
+        self.note_odd_access(place, transfer);
+        Err(AddressError)
+    }
+
+    #[cold]
+    #[inline]
+    fn note_odd_access(&mut self, place: Place, transfer: Transfer) {
+        self.odd_access = Some(OddAccess {
+            place,
+            transfer,
+            opcode_replaced: false,
+        });
+    }
+
+    #[inline(always)]
+    pub(super) fn access(&self, place: Place, width: Width) -> Access {
         Access {
-            address: Address::new(address),
+            address: Address::new(place.address),
             width,
-            space,
+            space: place.space,
             supervisor: self.supervisor,
         }
     }
@@ -118,8 +122,8 @@ impl Cpu {
     /// Moves the queue on by one word.
     #[inline(always)]
     pub(super) fn prefetch(&mut self, bus: &mut impl Bus) {
-        let word = bus.prefetch(self.access(self.ahead(4), Width::Word, Space::Program));
-        self.queue = [self.queue[1], word];
+        let word = bus.prefetch(self.access(Place::code(self.ahead(4), self.pc), Width::Word));
+        self.queue = self.queue << 16 | u32::from(word);
         self.pc = self.ahead(2);
     }
 
@@ -140,7 +144,7 @@ impl Cpu {
         target: u32,
         fault_pc: u32,
     ) -> Fallible<()> {
-        Place::code(target, fault_pc).check_read()?;
+        self.require_even(Place::code(target, fault_pc), Transfer::Read)?;
         self.pc = target.wrapping_sub(4);
         self.prefetch(bus);
         Ok(())
@@ -161,15 +165,16 @@ impl Cpu {
 
     /// Reads a value. A long comes high word first.
     #[inline(always)]
-    pub(super) fn read(&self, bus: &mut impl Bus, size: Size, from: Place) -> Fallible<u32> {
-        let access = |place: Place, width| self.access(place.address, width, place.space);
+    pub(super) fn read(&mut self, bus: &mut impl Bus, size: Size, from: Place) -> Fallible<u32> {
         if size == Size::Byte {
-            return Ok(u32::from(bus.read(access(from, Width::Byte)) as u8));
+            return Ok(u32::from(bus.read(self.access(from, Width::Byte)) as u8));
         }
-        from.check_read()?;
-        let first = u32::from(bus.read(access(from, Width::Word)));
+        self.require_even(from, Transfer::Read)?;
+        let first = u32::from(bus.read(self.access(from, Width::Word)));
         Ok(match size {
-            Size::Long => first << 16 | u32::from(bus.read(access(from.offset(2), Width::Word))),
+            Size::Long => {
+                first << 16 | u32::from(bus.read(self.access(from.offset(2), Width::Word)))
+            }
             _ => first,
         })
     }
@@ -177,23 +182,22 @@ impl Cpu {
     /// Writes a value. A long goes high word first.
     #[inline(always)]
     pub(super) fn write(
-        &self,
+        &mut self,
         bus: &mut impl Bus,
         size: Size,
         to: Place,
         value: u32,
     ) -> Fallible<()> {
-        let access = |place: Place, width| self.access(place.address, width, place.space);
         if size == Size::Byte {
-            bus.write(access(to, Width::Byte), u16::from(value as u8));
+            bus.write(self.access(to, Width::Byte), u16::from(value as u8));
             return Ok(());
         }
-        to.check_write()?;
+        self.require_even(to, Transfer::Write)?;
         if size == Size::Long {
-            bus.write(access(to, Width::Word), (value >> 16) as u16);
-            bus.write(access(to.offset(2), Width::Word), value as u16);
+            bus.write(self.access(to, Width::Word), (value >> 16) as u16);
+            bus.write(self.access(to.offset(2), Width::Word), value as u16);
         } else {
-            bus.write(access(to, Width::Word), value as u16);
+            bus.write(self.access(to, Width::Word), value as u16);
         }
         Ok(())
     }
@@ -201,7 +205,7 @@ impl Cpu {
     /// Writes a value. A long goes low word first.
     #[inline(always)]
     pub(super) fn write_downwards(
-        &self,
+        &mut self,
         bus: &mut impl Bus,
         size: Size,
         to: Place,
@@ -287,7 +291,7 @@ impl Cpu {
         if let Operand::PostIncrement(an) = operand {
             // The register moves during a long's second read, which an address error never reaches.
             if size == Size::Long {
-                place.check_read()?;
+                self.require_even(place, Transfer::Read)?;
             }
             self.registers[an] = place.address.wrapping_add(an.stride(size));
         }

@@ -1,6 +1,6 @@
 //! Exception processing: frames, vectors, interrupts, trace and address errors.
 
-use super::access::{AddressError, Fallible};
+use super::access::{Fallible, Transfer};
 use super::{AddressRegister, Bus, Cpu, Flow, Size, State, Vector, Width};
 
 const SHORT_FRAME_BYTES: i16 = 6;
@@ -25,8 +25,8 @@ impl Cpu {
                 bus.idle(4);
             })
             .and_then(|()| self.enter_handler(bus, Vector::interrupt(level)));
-        if let Err(error) = taken {
-            self.fault(bus, error, self.opcode(), OUTSIDE_INSTRUCTION);
+        if taken.is_err() {
+            self.fault(bus, self.opcode(), OUTSIDE_INSTRUCTION);
         }
     }
 
@@ -53,7 +53,7 @@ impl Cpu {
     #[inline(never)]
     pub(super) fn raise_before_instruction(&mut self, bus: &mut impl Bus, vector: Vector) -> Flow {
         self.raise(bus, 4, vector, self.pc)
-            .unwrap_or_else(|error| self.fault(bus, error, self.opcode(), OUTSIDE_INSTRUCTION))
+            .unwrap_or_else(|_| self.fault(bus, self.opcode(), OUTSIDE_INSTRUCTION))
     }
 
     /// Takes an exception after `delay` internal cycles.
@@ -85,34 +85,27 @@ impl Cpu {
 
     /// Takes the address error that abandoned the instruction `opcode`.
     #[cold]
-    pub(super) fn take_address_error(
-        &mut self,
-        bus: &mut impl Bus,
-        error: AddressError,
-        opcode: u16,
-    ) -> Flow {
-        let opcode = if error.opcode_replaced {
-            self.opcode()
-        } else {
-            opcode
-        };
-        self.fault(bus, error, opcode, 0)
+    pub(super) fn take_address_error(&mut self, bus: &mut impl Bus, opcode: u16) -> Flow {
+        self.fault(bus, opcode, 0)
     }
 
     #[cold]
     #[inline(never)]
-    fn fault(
-        &mut self,
-        bus: &mut impl Bus,
-        error: AddressError,
-        opcode: u16,
-        activity: u16,
-    ) -> Flow {
-        let AddressError { place, writing, .. } = error;
-        let access = self.access(place.address, Width::Word, place.space);
+    fn fault(&mut self, bus: &mut impl Bus, opcode: u16, activity: u16) -> Flow {
+        let odd = self
+            .odd_access
+            .take()
+            .expect("only `require_even` makes an address error");
+        let place = odd.place;
+        let opcode = if odd.opcode_replaced {
+            self.opcode()
+        } else {
+            opcode
+        };
+        let access = self.access(place, Width::Word);
         let mut status =
             (opcode & UNUSED_STATUS_BITS) | activity | u16::from(access.function_code());
-        if writing {
+        if odd.transfer == Transfer::Write {
             bus.abort_write(access);
         } else {
             bus.abort_read(access);
@@ -125,6 +118,7 @@ impl Cpu {
             .and_then(|()| self.push_fault_details(bus, status, place.address, opcode))
             .and_then(|()| self.enter_handler(bus, Vector::ADDRESS_ERROR));
         if taken.is_err() {
+            self.odd_access = None;
             self.state = State::Halted;
         }
         Flow::Exception(Vector::ADDRESS_ERROR)

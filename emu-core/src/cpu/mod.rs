@@ -33,7 +33,7 @@ pub use operand::{
 pub use vector::Vector;
 
 use crate::Address;
-use access::{Fallible, Place};
+use access::{Fallible, OddAccess, Place, Transfer};
 use decode_cache::DecodeCache;
 use flags::Flags;
 
@@ -85,11 +85,11 @@ pub enum Flow {
 pub struct Cpu {
     /// The general registers.
     pub registers: Registers,
-    /// The address of `queue[0]`. It advances with each prefetch, so between instructions it is
+    /// The address of the first word in `queue`. It advances with each prefetch, so between instructions it is
     /// the program counter. All 32 bits are kept, as calls and `LEA` reveal them.
     pc: u32,
-    /// The two words that have been fetched ahead.
-    queue: [u16; 2],
+    /// The two words that have been fetched ahead, the first in the high half.
+    queue: u32,
     flags: Flags,
     interrupt_mask: u8,
     supervisor: bool,
@@ -97,6 +97,8 @@ pub struct Cpu {
     /// The stack pointer of the mode that the processor is not in.
     other_sp: u32,
     state: State,
+    /// The cause of an address error that is about to be taken.
+    odd_access: Option<OddAccess>,
     decode_cache: DecodeCache,
 }
 
@@ -105,13 +107,14 @@ impl Default for Cpu {
         Self {
             registers: Registers::default(),
             pc: 0,
-            queue: [0; 2],
+            queue: 0,
             flags: Flags::default(),
             interrupt_mask: 7,
             supervisor: true,
             tracing: false,
             other_sp: 0,
             state: State::Running,
+            odd_access: None,
             decode_cache: DecodeCache::default(),
         }
     }
@@ -133,14 +136,14 @@ impl Cpu {
     pub fn step_untraced(&mut self, bus: &mut impl Bus) -> Flow {
         let opcode = self.opcode();
         self.decode_and_execute(bus)
-            .unwrap_or_else(|error| self.take_address_error(bus, error, opcode))
+            .unwrap_or_else(|_| self.take_address_error(bus, opcode))
     }
 
     #[inline(always)]
     fn decode_and_execute(&mut self, bus: &mut impl Bus) -> Fallible<Flow> {
         // Only `jump` can leave the program counter odd.
-        Place::code(self.pc, self.pc).check_read()?;
-        let instruction = self.decode_cache.get(self.pc(), self.queue, bus);
+        self.require_even(Place::code(self.pc, self.pc), Transfer::Read)?;
+        let instruction = self.decode_cache.get(self.pc(), self.prefetch_queue(), bus);
         self.execute(bus, instruction)
     }
 
@@ -150,9 +153,9 @@ impl Cpu {
     pub fn jump(&mut self, bus: &impl Bus, address: Address) {
         self.pc = address.get();
         self.queue = if address.is_odd() {
-            [0; 2]
+            0
         } else {
-            [bus.peek(address), bus.peek(address + 2)]
+            u32::from(bus.peek(address)) << 16 | u32::from(bus.peek(address + 2))
         };
         self.wake();
     }
@@ -172,13 +175,13 @@ impl Cpu {
     /// The first word of the next instruction.
     #[inline]
     pub fn opcode(&self) -> u16 {
-        self.queue[0]
+        self.prefetch_queue()[0]
     }
 
     /// The words at the program counter, as they were when the processor fetched them.
     #[inline]
     pub fn prefetch_queue(&self) -> [u16; 2] {
-        self.queue
+        [(self.queue >> 16) as u16, self.queue as u16]
     }
 
     /// The status register.

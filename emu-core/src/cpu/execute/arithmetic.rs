@@ -115,9 +115,14 @@ impl Cpu {
         source: u32,
         to: Operand,
     ) -> Outcome {
-        self.modify(bus, size, to, if_long(size, 4), |flags, value| {
-            flags.binary(op, size, source, value)
-        })?;
+        self.modify(
+            bus,
+            size,
+            to,
+            if_long(size, 4),
+            #[inline(always)]
+            |flags, value| flags.binary(op, size, source, value),
+        )?;
         NEXT
     }
 
@@ -229,9 +234,14 @@ impl Cpu {
         } else {
             if_long(size, 2)
         };
-        self.modify(bus, size, operand, delay, |flags, value| {
-            flags.unary(op, size, value)
-        })?;
+        self.modify(
+            bus,
+            size,
+            operand,
+            delay,
+            #[inline(always)]
+            |flags, value| flags.unary(op, size, value),
+        )?;
         NEXT
     }
 

@@ -33,9 +33,14 @@ impl Cpu {
         direction: Direction,
         operand: Operand,
     ) -> Outcome {
-        self.modify(bus, Size::Word, operand, 0, |flags, value| {
-            flags.shift(op, direction, Size::Word, 1, value)
-        })?;
+        self.modify(
+            bus,
+            Size::Word,
+            operand,
+            0,
+            #[inline(always)]
+            |flags, value| flags.shift(op, direction, Size::Word, 1, value),
+        )?;
         NEXT
     }
 
@@ -71,15 +76,22 @@ impl Cpu {
             return NEXT;
         }
         let delay = if op == BitOp::Clear { 4 } else { 2 } + if mask > 0xFFFF { 2 } else { 0 };
-        self.modify(bus, size, operand, delay, |flags, value| {
-            flags.z = value & mask == 0;
-            match op {
-                BitOp::Test => value,
-                BitOp::Change => value ^ mask,
-                BitOp::Clear => value & !mask,
-                BitOp::Set => value | mask,
-            }
-        })?;
+        self.modify(
+            bus,
+            size,
+            operand,
+            delay,
+            #[inline(always)]
+            |flags, value| {
+                flags.z = value & mask == 0;
+                match op {
+                    BitOp::Test => value,
+                    BitOp::Change => value ^ mask,
+                    BitOp::Clear => value & !mask,
+                    BitOp::Set => value | mask,
+                }
+            },
+        )?;
         NEXT
     }
 

@@ -1,7 +1,7 @@
 //! Instructions that move data and addresses.
 
 use super::{NEXT, Outcome};
-use crate::cpu::access::{AddressError, Fallible, Place};
+use crate::cpu::access::{Fallible, Place};
 use crate::cpu::{AddressRegister, Bus, Cpu, DataRegister, Operand, Register, RegisterList, Size};
 
 impl Cpu {
@@ -15,7 +15,7 @@ impl Cpu {
     ) -> Outcome {
         let value = self.load(bus, size, from)?;
         if let Err(error) = self.finish_move(bus, size, value, from.is_in_memory(), to) {
-            self.set_flags_of_abandoned_move(size, value, from.is_in_memory(), to);
+            self.abandon_move(size, value, from.is_in_memory(), to);
             return Err(error);
         }
         self.flags.test(size, value);
@@ -50,12 +50,7 @@ impl Cpu {
                     return Ok(());
                 }
                 self.registers[an] = place.address;
-                return self
-                    .write(bus, size, place, value)
-                    .map_err(|error| AddressError {
-                        opcode_replaced: true,
-                        ..error
-                    });
+                return self.write(bus, size, place, value);
             }
             Operand::AbsoluteLong(address) if from_memory => {
                 self.prefetch(bus);
@@ -71,16 +66,16 @@ impl Cpu {
         Ok(())
     }
 
-    /// The ALU tests a long a word at a time, so an address error can catch it part of the way.
+    /// Leaves things as an address error in the write finds them.
     #[cold]
-    fn set_flags_of_abandoned_move(
-        &mut self,
-        size: Size,
-        value: u32,
-        from_memory: bool,
-        to: Operand,
-    ) {
-        use Operand::{AbsoluteLong, Displacement, Indexed, Indirect, PostIncrement};
+    fn abandon_move(&mut self, size: Size, value: u32, from_memory: bool, to: Operand) {
+        use Operand::*;
+        if let (Size::Byte | Size::Word, PreDecrement(_), Some(odd)) =
+            (size, to, &mut self.odd_access)
+        {
+            odd.opcode_replaced = true;
+        }
+        // The ALU tests a long a word at a time, and may be only part of the way.
         match (size, from_memory, to) {
             (Size::Long, false, Indirect(_) | PostIncrement(_)) => {}
             (Size::Long, false, Displacement(..) | Indexed(..)) => self.flags.set_nz(size, value),

@@ -129,7 +129,7 @@ fn an_address_error_describes_the_access() {
     let [status, rest @ ..] = bench.stack::<5>();
     assert_eq!(
         status & 0x1F,
-        0b1_0_101,
+        0b1_0101,
         "a read, by an instruction, of supervisor data"
     );
     assert_eq!(rest, [0x0012, 0x3457, TST_WORD_AT_A0, 0x2700]);
