@@ -1,6 +1,40 @@
 //! A cycle-exact 68000 in a Macintosh Plus, with hooks for plugins.
+//!
+//! A [`Machine`] has two seams. A [`Plugin`] watches, through a [`View`] that has no side effects.
+//! A [`Host`] drives: it is called at each frame, and answers with input or a [`Stop`].
+//!
+//! ```
+//! use emu_core::{Cycles, FrameLimit, Machine, Model, RamSize, Stop};
+//!
+//! // The reset vectors, then MOVEQ #42,D0 and STOP #$2700.
+//! let image = [0, 0, 0x10, 0, 0, 0, 0, 8, 0x70, 42, 0x4E, 0x72, 0x27, 0];
+//! let mut machine = Machine::new(Model::Ideal, RamSize::default(), FrameLimit(1));
+//! assert_eq!(machine.run_bare(&image)?, Stop::Exit);
+//! assert_eq!(machine.view().registers().d[0], 42);
+//! assert_eq!(machine.view().clock(), Cycles(8));
+//! # Ok::<(), emu_core::ImageError>(())
+//! ```
 
+mod bare;
+mod board;
+mod config;
 pub mod cpu;
+mod host;
+mod machine;
+mod notice;
+mod plugin;
+mod stop;
+pub mod timing;
 mod units;
+mod view;
 
+pub use bare::ImageError;
+pub use board::{Memory, ROM, buffers, via};
+pub use config::{Model, RamSize, UnknownModel, UnknownRamSize};
+pub use host::{Console, FrameLimit, Host, Input};
+pub use machine::{Handover, Machine};
+pub use notice::{Notice, TrapRoute};
+pub use plugin::{InstructionCount, Plugin, Transfer, TransferKind};
+pub use stop::Stop;
 pub use units::{Address, Cycles};
+pub use view::{Counters, View};

@@ -33,10 +33,7 @@ pub enum ApplicationError {
         "{volume} holds no application\n{}",
         indented(unopened, "Use `vblprof info` to list what it does hold.")
     )]
-    None {
-        volume: String,
-        unopened: Vec<String>,
-    },
+    None { volume: String, unopened: Vec<String> },
     /// More than one would do.
     #[error(
         "{volume} holds several applications; choose one with --app NAME\n{}",
@@ -48,11 +45,7 @@ pub enum ApplicationError {
         "{volume} holds no application named \"{wanted}\"; give --app one of these\n{}",
         indented(paths, "")
     )]
-    NoMatch {
-        volume: String,
-        wanted: String,
-        paths: Vec<String>,
-    },
+    NoMatch { volume: String, wanted: String, paths: Vec<String> },
     /// Only the data fork has come through.
     #[error(
         "{name} has no resource fork, so it holds no code\n  \
@@ -62,10 +55,7 @@ pub enum ApplicationError {
     NoResourceFork { name: String },
     /// The resource fork cannot be read.
     #[error("{name} cannot be launched: {cause}\n  Fetch it again, as binary and not as text.")]
-    BadResourceFork {
-        name: String,
-        cause: ResourceForkError,
-    },
+    BadResourceFork { name: String, cause: ResourceForkError },
     /// It has only PowerPC code.
     #[error("{name} is a PowerPC application, with no 68000 code\n  Use its 68K or fat version.")]
     PowerPc { name: String },
@@ -77,11 +67,7 @@ pub enum ApplicationError {
 }
 
 fn indented(lines: &[String], if_none: &str) -> String {
-    let text = if lines.is_empty() {
-        if_none.to_owned()
-    } else {
-        lines.join("\n")
-    };
+    let text = if lines.is_empty() { if_none.to_owned() } else { lines.join("\n") };
     format!("  {}", text.replace('\n', "\n  "))
 }
 
@@ -91,12 +77,11 @@ impl Volume {
     /// The path and file of each application: a file of type `APPL`, or one that has lost its type
     /// and holds a jump table.
     pub fn applications(&self) -> impl Iterator<Item = (&str, &MacFile)> {
-        self.files()
-            .filter(|&(path, file)| match &file.info.file_type.0 {
-                b"APPL" => !file.info.is_alias(),
-                b"\0\0\0\0" | b"????" => launchable((path, file)).is_ok(),
-                _ => false,
-            })
+        self.files().filter(|&(path, file)| match &file.info.file_type.0 {
+            b"APPL" => !file.info.is_alias(),
+            b"\0\0\0\0" | b"????" => launchable((path, file)).is_ok(),
+            _ => false,
+        })
     }
 
     /// The application whose path is `wanted` or, failing that, ends with it. With no `wanted`,
@@ -118,10 +103,7 @@ impl Volume {
         }
         match (&found[..], wanted) {
             (&[one], _) => launchable(one),
-            ([_, ..], _) => Err(ApplicationError::Several {
-                volume,
-                paths: paths(&found),
-            }),
+            ([_, ..], _) => Err(ApplicationError::Several { volume, paths: paths(&found) }),
             ([], Some(wanted)) if !all.is_empty() => Err(ApplicationError::NoMatch {
                 volume,
                 wanted: wanted.to_owned(),
@@ -140,11 +122,8 @@ impl Volume {
         let files: Vec<Found> = self.files().collect();
         for candidates in [applications, &files] {
             for matches in [&exact as &dyn Fn(&str) -> bool, &ends] {
-                let found: Vec<Found> = candidates
-                    .iter()
-                    .copied()
-                    .filter(|(path, _)| matches(path))
-                    .collect();
+                let found: Vec<Found> =
+                    candidates.iter().copied().filter(|(path, _)| matches(path)).collect();
                 if !found.is_empty() {
                     return found;
                 }
@@ -161,9 +140,9 @@ impl Volume {
                 && file.info.file_type == ResType::default()
         });
         match emptied.next() {
-            Some((path, _)) if self.unopened.is_empty() => ApplicationError::NoResourceFork {
-                name: path.to_owned(),
-            },
+            Some((path, _)) if self.unopened.is_empty() => {
+                ApplicationError::NoResourceFork { name: path.to_owned() }
+            }
             _ => ApplicationError::None {
                 volume: self.name.clone(),
                 unopened: self.unopened.clone(),
@@ -179,17 +158,12 @@ fn launchable((path, file): Found<'_>) -> Result<Application<'_>, ApplicationErr
     }
     match ResourceFork::parse(&file.resources) {
         Err(cause) => Err(ApplicationError::BadResourceFork { name, cause }),
-        Ok(resources) if resources.get(ResType::CODE, 0).is_some() => Ok(Application {
-            path,
-            file,
-            resources,
-        }),
+        Ok(resources) if resources.get(ResType::CODE, 0).is_some() => {
+            Ok(Application { path, file, resources })
+        }
         Ok(resources) if resources.get(ResType::new(b"cfrg"), 0).is_some() => {
             Err(ApplicationError::PowerPc { name })
         }
-        Ok(_) => Err(ApplicationError::NoCode {
-            name,
-            file_type: file.info.file_type,
-        }),
+        Ok(_) => Err(ApplicationError::NoCode { name, file_type: file.info.file_type }),
     }
 }

@@ -13,18 +13,10 @@ pub enum OpenError {
     #[error(
         "{name} is a damaged {format} file: {problem}\n  Fetch it again, as binary and not as text."
     )]
-    Damaged {
-        name: String,
-        format: &'static str,
-        problem: String,
-    },
+    Damaged { name: String, format: &'static str, problem: String },
     /// A format, or a feature of one, that we recognise but do not read.
     #[error("{name} is {format}, which vblprof cannot read\n  {advice}")]
-    Unsupported {
-        name: String,
-        format: String,
-        advice: &'static str,
-    },
+    Unsupported { name: String, format: String, advice: &'static str },
     /// One of the [`limits`](crate::limits) was passed.
     #[error(
         "{name} {excess}\n  Copy the application and its files to a smaller archive or disk image."

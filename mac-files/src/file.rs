@@ -25,11 +25,7 @@ impl MacFile {
 
     /// A file with nothing but a data fork, as other systems have them.
     pub fn plain(name: impl Into<String>, data: Vec<u8>) -> Self {
-        Self {
-            name: name.into(),
-            data,
-            ..Self::default()
-        }
+        Self { name: name.into(), data, ..Self::default() }
     }
 }
 

@@ -30,14 +30,10 @@ impl Volume {
         for neighbour in neighbours(&path) {
             match read_with_companion(&neighbour) {
                 Ok(file) => {
-                    budget
-                        .spend(file.data.len() + file.resources.len())
-                        .map_err(|problem| {
-                            problem.explain(
-                                &format!("the folder of {}", volume.name),
-                                apple_double::NAME,
-                            )
-                        })?;
+                    budget.spend(file.data.len() + file.resources.len()).map_err(|problem| {
+                        problem
+                            .explain(&format!("the folder of {}", volume.name), apple_double::NAME)
+                    })?;
                     volume.add_file("", file);
                 }
                 Err(error) => volume.unopened.push(error.to_string()),
@@ -48,29 +44,17 @@ impl Volume {
 }
 
 fn name_of(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or(path.as_os_str())
-        .to_string_lossy()
-        .into_owned()
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, OpenError> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| {
-            file.take(MAX_INPUT_BYTES as u64 + 1)
-                .read_to_end(&mut bytes)
-        })
-        .map_err(|cause| OpenError::Io {
-            path: path.to_owned(),
-            cause,
-        })?;
+        .and_then(|file| file.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|cause| OpenError::Io { path: path.to_owned(), cause })?;
     if bytes.len() > MAX_INPUT_BYTES {
         let excess = format!("is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20);
-        return Err(OpenError::OverLimit {
-            name: name_of(path),
-            excess,
-        });
+        return Err(OpenError::OverLimit { name: name_of(path), excess });
     }
     Ok(bytes)
 }
@@ -105,9 +89,7 @@ fn read_with_companion(path: &Path) -> Result<MacFile, OpenError> {
 /// The files that may hold the rest of `path`: beside it, or where unzipping leaves them.
 fn companions(path: &Path) -> Vec<PathBuf> {
     let name = name_of(path);
-    let mut places = PREFIXES
-        .map(|prefix| path.with_file_name(format!("{prefix}{name}")))
-        .to_vec();
+    let mut places = PREFIXES.map(|prefix| path.with_file_name(format!("{prefix}{name}"))).to_vec();
     if let Ok(path) = fs::canonicalize(path) {
         places.extend(path.ancestors().skip(1).filter_map(|top| {
             let twin = top.join(MACOSX_FOLDER).join(path.strip_prefix(top).ok()?);
@@ -120,10 +102,7 @@ fn companions(path: &Path) -> Vec<PathBuf> {
 
 /// The other files of `path`'s folder that have companions, in order of name.
 fn neighbours(path: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(path.with_file_name("."))
-        .into_iter()
-        .flatten()
-        .flatten();
+    let entries = fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries
         .map(|entry| entry.path())
         .filter(|other| {

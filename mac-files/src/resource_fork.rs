@@ -32,13 +32,7 @@ pub struct Resource {
 impl Resource {
     /// A resource with no name and no attributes.
     pub fn new(kind: ResType, id: i16, data: Vec<u8>) -> Self {
-        Self {
-            kind,
-            id,
-            name: None,
-            attributes: 0,
-            data,
-        }
+        Self { kind, id, name: None, attributes: 0, data }
     }
 }
 
@@ -81,10 +75,7 @@ impl ResourceFork {
         let map = fork.get(map_offset..)?;
         let types = map.get(map.size16_at(24)?..)?;
         let names = map.get(map.size16_at(26)?..).unwrap_or_default();
-        let mut parsed = Self {
-            attributes: map.u16_at(22)?,
-            ..Self::default()
-        };
+        let mut parsed = Self { attributes: map.u16_at(22)?, ..Self::default() };
 
         // References may overlap, so a small fork could otherwise claim any amount of memory.
         let mut references_left = map.len().min(1 << 20) / REFERENCE;
@@ -99,9 +90,8 @@ impl ResourceFork {
             for reference in references.chunks_exact(REFERENCE) {
                 let id = reference.u16_at(0)?.cast_signed();
                 let start = reference.size32_at(4)? & MAX_DATA_OFFSET;
-                let contents = data
-                    .size32_at(start)
-                    .and_then(|size| data.slice_at(start + 4, size));
+                let contents =
+                    data.size32_at(start).and_then(|size| data.slice_at(start + 4, size));
                 let Some(contents) = contents else {
                     parsed.damaged.push((kind, id));
                     continue;
@@ -111,9 +101,7 @@ impl ResourceFork {
                 parsed.resources.push(Resource {
                     kind,
                     id,
-                    name: name
-                        .and_then(|at| names.pascal_at(at.into()))
-                        .map(mac_roman::decode),
+                    name: name.and_then(|at| names.pascal_at(at.into())).map(mac_roman::decode),
                     attributes: reference.u8_at(4)?,
                     data: contents.to_vec(),
                 });
@@ -124,8 +112,7 @@ impl ResourceFork {
 
     /// The resource with this type and number; the first, if the map lists two.
     pub fn get(&self, kind: ResType, id: i16) -> Option<&Resource> {
-        self.iter()
-            .find(|resource| (resource.kind, resource.id) == (kind, id))
+        self.iter().find(|resource| (resource.kind, resource.id) == (kind, id))
     }
 
     /// Every resource.
@@ -146,14 +133,10 @@ impl ResourceFork {
     /// The fork as a file holds it. Names are cut to 255 characters.
     pub fn to_bytes(&self) -> Result<Vec<u8>, ResourceForkError> {
         let word = |value: usize| {
-            u16::try_from(value)
-                .map(u16::to_be_bytes)
-                .or(Err(ResourceForkError::TooLarge))
+            u16::try_from(value).map(u16::to_be_bytes).or(Err(ResourceForkError::TooLarge))
         };
         let long = |value: usize| {
-            u32::try_from(value)
-                .map(u32::to_be_bytes)
-                .or(Err(ResourceForkError::TooLarge))
+            u32::try_from(value).map(u32::to_be_bytes).or(Err(ResourceForkError::TooLarge))
         };
         let groups = self.by_type();
         let references_start = 2 + groups.len() * TYPE_ENTRY;
@@ -200,12 +183,7 @@ impl ResourceFork {
         fork.extend(header);
         fork.extend([0; 6]);
         fork.extend(
-            [
-                self.attributes.to_be_bytes(),
-                word(MAP_HEADER)?,
-                word(names_start)?,
-            ]
-            .concat(),
+            [self.attributes.to_be_bytes(), word(MAP_HEADER)?, word(names_start)?].concat(),
         );
         fork.extend([types, references, names].concat());
         Ok(fork)
@@ -235,9 +213,6 @@ impl<'a> IntoIterator for &'a ResourceFork {
 
 impl FromIterator<Resource> for ResourceFork {
     fn from_iter<I: IntoIterator<Item = Resource>>(resources: I) -> Self {
-        Self {
-            resources: resources.into_iter().collect(),
-            ..Self::default()
-        }
+        Self { resources: resources.into_iter().collect(), ..Self::default() }
     }
 }

@@ -34,10 +34,7 @@ fn open(file: &MacFile, depth: usize, budget: &mut Budget) -> Result<Option<Unpa
     if volume.containers.is_empty() {
         volume.containers.push(format.name);
     }
-    let outer = Unpacked {
-        volume,
-        shape: format.shape,
-    };
+    let outer = Unpacked { volume, shape: format.shape };
     // Archives beside an application are its documents, and it must find them as they are.
     if outer.volume.applications().next().is_some() {
         return Ok(Some(outer));
@@ -62,13 +59,7 @@ fn open_members(
     let volume = &mut outer.volume;
     volume.unopened.extend(unopened);
     let chains = members.iter().map(|(_, member)| &member.volume.containers);
-    volume.containers.extend(
-        chains
-            .rev()
-            .max_by_key(|chain| chain.len())
-            .into_iter()
-            .flatten(),
-    );
+    volume.containers.extend(chains.rev().max_by_key(|chain| chain.len()).into_iter().flatten());
 
     // A wrapper, or an archive around one disk, is only packaging: the Mac sees what is inside.
     if let [(_, member)] = &mut members[..]

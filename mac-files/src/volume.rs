@@ -11,11 +11,7 @@ fn key(path: &str) -> Key {
 
 /// The path of `name` in `folder`. The top folder's path is empty.
 pub(crate) fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() {
-        name.to_owned()
-    } else {
-        format!("{folder}:{name}")
-    }
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}:{name}") }
 }
 
 /// A path's folder and its last name.
@@ -47,10 +43,7 @@ pub struct Volume {
 impl Volume {
     /// An empty volume.
     pub fn new(name: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            ..Self::default()
-        }
+        Self { name: name.into(), ..Self::default() }
     }
 
     /// A disk's own name, or else that of the archive or file.
@@ -71,17 +64,12 @@ impl Volume {
 
     /// Every file, with its path.
     pub fn files(&self) -> impl Iterator<Item = (&str, &MacFile)> {
-        self.entries
-            .values()
-            .filter_map(|entry| Some((entry.path.as_str(), entry.file.as_ref()?)))
+        self.entries.values().filter_map(|entry| Some((entry.path.as_str(), entry.file.as_ref()?)))
     }
 
     /// The path of every folder but the top one.
     pub fn folders(&self) -> impl Iterator<Item = &str> {
-        self.entries
-            .values()
-            .filter(|entry| entry.file.is_none())
-            .map(|entry| entry.path.as_str())
+        self.entries.values().filter(|entry| entry.file.is_none()).map(|entry| entry.path.as_str())
     }
 
     /// The file at a path.
@@ -94,10 +82,7 @@ impl Volume {
         let mut folder = String::new();
         for name in path.split(':').filter(|name| !name.is_empty()) {
             let path = self.numbered(&folder, name, |taken| taken.file.is_none());
-            let entry = self
-                .entries
-                .entry(key(&path))
-                .or_insert(Entry { path, file: None });
+            let entry = self.entries.entry(key(&path)).or_insert(Entry { path, file: None });
             folder.clone_from(&entry.path);
         }
         folder
@@ -107,20 +92,11 @@ impl Volume {
     /// gains a number.
     pub fn add_file(&mut self, folder: &str, mut file: MacFile) -> String {
         let folder = self.add_folder(folder);
-        let name = if file.name.is_empty() {
-            "Untitled".into()
-        } else {
-            file.name.replace(':', "/")
-        };
+        let name =
+            if file.name.is_empty() { "Untitled".into() } else { file.name.replace(':', "/") };
         let path = self.numbered(&folder, &name, |_| false);
         file.name = split(&path).1.to_owned();
-        self.entries.insert(
-            key(&path),
-            Entry {
-                path: path.clone(),
-                file: Some(file),
-            },
-        );
+        self.entries.insert(key(&path), Entry { path: path.clone(), file: Some(file) });
         path
     }
 
@@ -128,11 +104,7 @@ impl Volume {
     fn numbered(&self, folder: &str, name: &str, can_share: fn(&Entry) -> bool) -> String {
         let mut path = join(folder, name);
         let mut number = 2;
-        while self
-            .entries
-            .get(&key(&path))
-            .is_some_and(|taken| !can_share(taken))
-        {
+        while self.entries.get(&key(&path)).is_some_and(|taken| !can_share(taken)) {
             path = join(folder, &format!("{name} {number}"));
             // Counting by ones would take quadratic time over an archive full of one name.
             number = self.entries.len().max(number + 1);
@@ -141,9 +113,7 @@ impl Volume {
     }
 
     pub(crate) fn has_folder(&self, path: &str) -> bool {
-        self.entries
-            .get(&key(path))
-            .is_some_and(|entry| entry.file.is_none())
+        self.entries.get(&key(path)).is_some_and(|entry| entry.file.is_none())
     }
 
     pub(crate) fn remove_file(&mut self, path: &str) {

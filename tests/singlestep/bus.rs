@@ -38,11 +38,7 @@ pub struct RecordingBus {
 
 impl RecordingBus {
     pub fn new(memory: Memory) -> Self {
-        Self {
-            memory,
-            cycles: Vec::new(),
-            clock: 0,
-        }
+        Self { memory, cycles: Vec::new(), clock: 0 }
     }
 
     fn record(&mut self, access: Access, transfer: Transfer) {
@@ -92,10 +88,7 @@ impl Bus for RecordingBus {
     }
 
     fn peek(&self, address: Address) -> u16 {
-        self.memory
-            .get(&word_address(address))
-            .copied()
-            .unwrap_or(0)
+        self.memory.get(&word_address(address)).copied().unwrap_or(0)
     }
 
     fn abort_read(&mut self, access: Access) {

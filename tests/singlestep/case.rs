@@ -66,10 +66,7 @@ impl Reader<'_> {
 
     fn magic(&mut self, expected: u32) -> Result<()> {
         let found = self.long()?;
-        ensure!(
-            found == expected,
-            "found {found:#X} in place of the magic number {expected:#X}"
-        );
+        ensure!(found == expected, "found {found:#X} in place of the magic number {expected:#X}");
         Ok(())
     }
 
@@ -86,13 +83,7 @@ impl Reader<'_> {
         let (before, after) = (self.snapshot()?, self.snapshot()?);
         self.header(BUS_MAGIC)?;
         let length = self.long()?;
-        Ok(Case {
-            name,
-            before,
-            after,
-            bus_cycles: self.bus_cycles()?,
-            length,
-        })
+        Ok(Case { name, before, after, bus_cycles: self.bus_cycles()?, length })
     }
 
     fn snapshot(&mut self) -> Result<Snapshot> {
@@ -106,9 +97,8 @@ impl Reader<'_> {
             pc: self.long()?,
             queue: self.longs()?.map(|word| word as u16),
         };
-        let memory = (0..self.long()?)
-            .map(|_| Ok((self.long()?, self.word()?)))
-            .collect::<Result<_>>()?;
+        let memory =
+            (0..self.long()?).map(|_| Ok((self.long()?, self.word()?))).collect::<Result<_>>()?;
         Ok(Snapshot { processor, memory })
     }
 

@@ -71,11 +71,7 @@ fn case_files() -> Result<Vec<PathBuf>> {
     }
     paths.retain(|path| path.to_string_lossy().ends_with(".json.bin"));
     paths.sort();
-    ensure!(
-        !paths.is_empty(),
-        "{} holds no .json.bin file",
-        folder.display()
-    );
+    ensure!(!paths.is_empty(), "{} holds no .json.bin file", folder.display());
     Ok(paths)
 }
 
@@ -111,11 +107,7 @@ fn save(cpu: &mut Cpu) -> Processor {
     cpu.set_sr(sr);
     let [a @ .., _] = cpu.registers.a;
     // STOP fetches nothing, so the next prefetch is still the next instruction.
-    let queued = if cpu.state() == State::Stopped {
-        0
-    } else {
-        QUEUE_BYTES
-    };
+    let queued = if cpu.state() == State::Stopped { 0 } else { QUEUE_BYTES };
     Processor {
         d: cpu.registers.d,
         a,
@@ -128,9 +120,6 @@ fn save(cpu: &mut Cpu) -> Processor {
 }
 
 fn same<T: PartialEq + std::fmt::Debug>(what: &str, found: &T, expected: &T) -> Result<()> {
-    ensure!(
-        found == expected,
-        "{what}\n  found    {found:X?}\n  expected {expected:X?}"
-    );
+    ensure!(found == expected, "{what}\n  found    {found:X?}\n  expected {expected:X?}");
     Ok(())
 }

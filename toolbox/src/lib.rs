@@ -1,1 +1,39 @@
 //! A built-in stand-in for the Macintosh ROM and System.
+//!
+//! [`run`] launches an application on an [`emu_core::Machine`]. Its traps are native code with a
+//! modelled cost, one module to a manager; `docs/adding-a-trap.md` shows how one is written.
+
+// The managers that use these are still to land.
+#![allow(dead_code, unused_imports)]
+
+mod error;
+mod events;
+mod geometry;
+mod guest;
+mod interrupts;
+mod launch;
+mod low_memory;
+mod mac;
+mod memory;
+mod prelude;
+mod resources;
+mod retrace;
+mod system;
+#[cfg(test)]
+mod testing;
+mod trap;
+
+pub use events::keyboard;
+pub use launch::{Outcome, Settings, run};
+pub use trap::{CostError, Costs, TrapName, missing_traps};
+
+use mac::Mac;
+
+/// The declarations of every module of every manager.
+const MANAGERS: &[&[&[trap::Routine]]] = &[
+    &[interrupts::TRAPS, retrace::TRAPS, trap::TRAPS],
+    events::MODULES,
+    launch::MODULES,
+    memory::MODULES,
+    resources::MODULES,
+];

@@ -19,19 +19,12 @@ pub(super) struct Place {
 impl Place {
     #[inline(always)]
     pub fn code(address: u32, fault_pc: u32) -> Self {
-        Self {
-            address,
-            space: Space::Program,
-            fault_pc,
-        }
+        Self { address, space: Space::Program, fault_pc }
     }
 
     #[inline(always)]
     pub fn offset(self, bytes: i32) -> Self {
-        Self {
-            address: self.address.wrapping_add_signed(bytes),
-            ..self
-        }
+        Self { address: self.address.wrapping_add_signed(bytes), ..self }
     }
 }
 
@@ -69,11 +62,7 @@ impl Cpu {
     #[cold]
     #[inline]
     fn note_odd_access(&mut self, place: Place, transfer: Transfer) {
-        self.odd_access = Some(OddAccess {
-            place,
-            transfer,
-            opcode_replaced: false,
-        });
+        self.odd_access = Some(OddAccess { place, transfer, opcode_replaced: false });
     }
 
     #[inline(always)]
@@ -95,11 +84,7 @@ impl Cpu {
     /// Data at `address`, where an address error stacks a program counter `lead` bytes ahead.
     #[inline(always)]
     pub(super) fn data(&self, address: u32, lead: u32) -> Place {
-        Place {
-            address,
-            space: Space::Data,
-            fault_pc: self.ahead(lead),
-        }
+        Place { address, space: Space::Data, fault_pc: self.ahead(lead) }
     }
 
     /// Gives a PC-relative target the top byte that the chip's 32-bit addition would.

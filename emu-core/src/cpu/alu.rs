@@ -35,10 +35,7 @@ impl Flags {
     // With the operands at the top of a host word, the host's own flags are the 68000's.
     #[inline(always)]
     fn add(&mut self, size: Size, source: u32, destination: u32) -> u32 {
-        let (a, b) = (
-            destination << size.spare_bits(),
-            source << size.spare_bits(),
-        );
+        let (a, b) = (destination << size.spare_bits(), source << size.spare_bits());
         self.set_nz(Size::Long, a.wrapping_add(b));
         self.v = (a as i32).overflowing_add(b as i32).1;
         self.c = a.overflowing_add(b).1;
@@ -55,10 +52,7 @@ impl Flags {
 
     #[inline(always)]
     pub fn compare(&mut self, size: Size, source: u32, destination: u32) {
-        let (a, b) = (
-            destination << size.spare_bits(),
-            source << size.spare_bits(),
-        );
+        let (a, b) = (destination << size.spare_bits(), source << size.spare_bits());
         self.set_nz(Size::Long, a.wrapping_sub(b));
         self.v = (a as i32).overflowing_sub(b as i32).1;
         self.c = a < b;
@@ -67,19 +61,11 @@ impl Flags {
     /// `destination op source op X`. Z is only ever cleared, so that it covers a whole chain.
     #[inline(always)]
     pub fn extended(&mut self, op: ExtendedOp, size: Size, source: u32, destination: u32) -> u32 {
-        let (a, b, x) = (
-            size.truncate(destination),
-            size.truncate(source),
-            u32::from(self.x),
-        );
+        let (a, b, x) = (size.truncate(destination), size.truncate(source), u32::from(self.x));
         let (result, carry, overflow) = match op {
             ExtendedOp::Add => {
                 let sum = a.wrapping_add(b).wrapping_add(x);
-                (
-                    sum,
-                    size.is_negative((a & b) | ((a | b) & !sum)),
-                    (a ^ sum) & (b ^ sum),
-                )
+                (sum, size.is_negative((a & b) | ((a | b) & !sum)), (a ^ sum) & (b ^ sum))
             }
             ExtendedOp::Subtract => {
                 let difference = a.wrapping_sub(b).wrapping_sub(x);
@@ -136,11 +122,7 @@ impl Flags {
             (ShiftOp::Logical, Direction::Right) => (wide >> count, wide >> (count - 1) & 1 != 0),
             (ShiftOp::Rotate, _) => {
                 let rotated = rotate(direction, bits, count, wide);
-                let last_moved = if direction == Direction::Left {
-                    0
-                } else {
-                    bits - 1
-                };
+                let last_moved = if direction == Direction::Left { 0 } else { bits - 1 };
                 (rotated, rotated >> last_moved & 1 != 0)
             }
             (ShiftOp::RotateExtended, _) => {

@@ -38,11 +38,7 @@ impl DecodeCache {
 impl Default for DecodeCache {
     fn default() -> Self {
         let zeroes = (Address::new(0), decode(Address::new(0), |_| 0));
-        Self(
-            vec![zeroes; ENTRIES]
-                .try_into()
-                .expect("the length is the array's"),
-        )
+        Self(vec![zeroes; ENTRIES].try_into().expect("the length is the array's"))
     }
 }
 

@@ -88,11 +88,7 @@ impl Display for Instruction {
 }
 
 fn reach(displacement: Size) -> &'static str {
-    if displacement == Size::Byte {
-        ".S"
-    } else {
-        ".W"
-    }
+    if displacement == Size::Byte { ".S" } else { ".W" }
 }
 
 fn status(size: Size) -> &'static str {
@@ -174,11 +170,7 @@ impl Display for RegisterList {
                 _ => run[0].to_string(),
             })
             .collect();
-        if ranges.is_empty() {
-            f.write_str("#0")
-        } else {
-            f.write_str(&ranges.join("/"))
-        }
+        if ranges.is_empty() { f.write_str("#0") } else { f.write_str(&ranges.join("/")) }
     }
 }
 

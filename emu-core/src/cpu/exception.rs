@@ -92,16 +92,9 @@ impl Cpu {
     #[cold]
     #[inline(never)]
     fn fault(&mut self, bus: &mut impl Bus, opcode: u16, activity: u16) -> Flow {
-        let odd = self
-            .odd_access
-            .take()
-            .expect("only `require_even` makes an address error");
+        let odd = self.odd_access.take().expect("only `require_even` makes an address error");
         let place = odd.place;
-        let opcode = if odd.opcode_replaced {
-            self.opcode()
-        } else {
-            opcode
-        };
+        let opcode = if odd.opcode_replaced { self.opcode() } else { opcode };
         let access = self.access(place, Width::Word);
         let mut status =
             (opcode & UNUSED_STATUS_BITS) | activity | u16::from(access.function_code());
@@ -157,12 +150,9 @@ impl Cpu {
         opcode: u16,
     ) -> Fallible<()> {
         let details = self.data(self.displaced(AddressRegister::SP, -FAULT_DETAIL_BYTES), 0);
-        for (offset, word) in [
-            (6, opcode.into()),
-            (4, address),
-            (0, status.into()),
-            (2, address >> 16),
-        ] {
+        for (offset, word) in
+            [(6, opcode.into()), (4, address), (0, status.into()), (2, address >> 16)]
+        {
             self.write(bus, Size::Word, details.offset(offset), word)?;
         }
         self.registers[AddressRegister::SP] = details.address;

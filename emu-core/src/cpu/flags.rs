@@ -16,13 +16,7 @@ impl Flags {
     #[inline]
     pub fn from_bits(bits: u16) -> Self {
         let bit = |number: u16| bits >> number & 1 != 0;
-        Self {
-            x: bit(4),
-            n: bit(3),
-            z: bit(2),
-            v: bit(1),
-            c: bit(0),
-        }
+        Self { x: bit(4), n: bit(3), z: bit(2), v: bit(1), c: bit(0) }
     }
 
     #[inline]

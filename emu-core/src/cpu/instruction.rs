@@ -132,10 +132,7 @@ impl Instruction {
 
     /// Whether this is `JSR` or `BSR`.
     pub fn is_call(self) -> bool {
-        matches!(
-            self,
-            Self::BranchToSubroutine(..) | Self::JumpToSubroutine(_)
-        )
+        matches!(self, Self::BranchToSubroutine(..) | Self::JumpToSubroutine(_))
     }
 }
 

@@ -135,8 +135,7 @@ impl Cpu {
     /// Like [`Cpu::step`], but leaves out the trace exception that may be due afterwards.
     pub fn step_untraced(&mut self, bus: &mut impl Bus) -> Flow {
         let opcode = self.opcode();
-        self.decode_and_execute(bus)
-            .unwrap_or_else(|_| self.take_address_error(bus, opcode))
+        self.decode_and_execute(bus).unwrap_or_else(|_| self.take_address_error(bus, opcode))
     }
 
     #[inline(always)]

@@ -65,11 +65,7 @@ impl AddressRegister {
     /// How far `(An)+` and `-(An)` move the register. The stack pointer stays even.
     #[inline(always)]
     pub(super) fn stride(self, size: Size) -> u32 {
-        if size == Size::Byte && self == Self::SP {
-            2
-        } else {
-            size.bytes()
-        }
+        if size == Size::Byte && self == Self::SP { 2 } else { size.bytes() }
     }
 }
 
@@ -134,11 +130,7 @@ impl ops::Index<Register> for Registers {
 impl ops::IndexMut<Register> for Registers {
     #[inline(always)]
     fn index_mut(&mut self, register: Register) -> &mut u32 {
-        let bank = if register.0 < 8 {
-            &mut self.d
-        } else {
-            &mut self.a
-        };
+        let bank = if register.0 < 8 { &mut self.d } else { &mut self.a };
         &mut bank[usize::from(register.0 % 8)]
     }
 }
@@ -159,9 +151,7 @@ impl RegisterList {
     /// The registers, from D0 up to A7.
     #[inline]
     pub fn iter(self) -> impl DoubleEndedIterator<Item = Register> {
-        (0..16)
-            .filter(move |bit| self.0 >> bit & 1 != 0)
-            .map(Register)
+        (0..16).filter(move |bit| self.0 >> bit & 1 != 0).map(Register)
     }
 }
 

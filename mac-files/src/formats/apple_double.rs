@@ -18,12 +18,8 @@ pub(super) const SINGLE: Format = Format {
     read,
 };
 /// A companion on its own is enough, since most applications have no data fork.
-pub(super) const DOUBLE: Format = Format {
-    name: NAME,
-    shape: Shape::File,
-    recognises: is_double,
-    read,
-};
+pub(super) const DOUBLE: Format =
+    Format { name: NAME, shape: Shape::File, recognises: is_double, read };
 
 const SINGLE_MAGIC: [u8; 4] = [0, 5, 0x16, 0];
 const DOUBLE_MAGIC: [u8; 4] = [0, 5, 0x16, 7];
@@ -49,10 +45,7 @@ pub(crate) fn is_double(bytes: &[u8]) -> bool {
 
 /// The name of the file that a companion of this name would belong to.
 pub(crate) fn owner_name(name: &str) -> Option<&str> {
-    PREFIXES
-        .iter()
-        .find_map(|prefix| name.strip_prefix(prefix))
-        .filter(|owner| !owner.is_empty())
+    PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)).filter(|owner| !owner.is_empty())
 }
 
 fn read(name: &str, bytes: &[u8], budget: &mut Budget) -> Result<Volume, Problem> {
@@ -110,19 +103,10 @@ impl MacFile {
     /// All but the name and the data fork, as an AppleDouble file.
     pub fn to_apple_double(&self) -> Vec<u8> {
         let date = |date: u32| {
-            if date == 0 {
-                UNKNOWN_DATE
-            } else {
-                date.wrapping_sub(EPOCH)
-            }
+            if date == 0 { UNKNOWN_DATE } else { date.wrapping_sub(EPOCH) }
         };
-        let dates = [
-            date(self.created),
-            date(self.modified),
-            UNKNOWN_DATE,
-            UNKNOWN_DATE,
-        ]
-        .map(u32::to_be_bytes);
+        let dates = [date(self.created), date(self.modified), UNKNOWN_DATE, UNKNOWN_DATE]
+            .map(u32::to_be_bytes);
         let entries: [(u32, &[u8]); 3] = [
             (FINDER_INFO, &self.info.to_bytes()),
             (DATES, dates.as_flattened()),
@@ -135,9 +119,7 @@ impl MacFile {
         let mut offset = TABLE + entries.len() * TABLE_ENTRY;
         for (id, contents) in entries {
             bytes.extend(
-                [id, offset as u32, contents.len() as u32]
-                    .map(u32::to_be_bytes)
-                    .as_flattened(),
+                [id, offset as u32, contents.len() as u32].map(u32::to_be_bytes).as_flattened(),
             );
             offset += contents.len();
         }

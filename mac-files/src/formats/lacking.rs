@@ -14,11 +14,7 @@ const STRIP_HEADER: &str =
 /// The error for a file in such a format.
 pub(crate) fn lacking(file: &MacFile) -> Option<OpenError> {
     let (format, advice) = identify(&file.data, &file.info.file_type.0)?;
-    Some(OpenError::Unsupported {
-        name: file.name.clone(),
-        format: format.to_owned(),
-        advice,
-    })
+    Some(OpenError::Unsupported { name: file.name.clone(), format: format.to_owned(), advice })
 }
 
 fn identify(bytes: &[u8], file_type: &[u8; 4]) -> Option<(&'static str, &'static str)> {
@@ -39,10 +35,9 @@ fn identify(bytes: &[u8], file_type: &[u8; 4]) -> Option<(&'static str, &'static
         () if at(0, b"\x1F\x8B\x08") => ("a gzip file", DECOMPRESS),
         () if at(0, b"BZh") && at(4, b"1AY&SY") => ("a bzip2 file", DECOMPRESS),
         () if at(0, b"\xFD7zXZ\0") => ("an xz file", DECOMPRESS),
-        () if at(0, b"version https://git-lfs") => (
-            "a Git LFS pointer",
-            "Run `git lfs pull` to fetch the file itself.",
-        ),
+        () if at(0, b"version https://git-lfs") => {
+            ("a Git LFS pointer", "Run `git lfs pull` to fetch the file itself.")
+        }
         () if is_disk_copy(bytes) => ("a DiskCopy 4.2 image", STRIP_HEADER),
         () if at(1024, b"\xD2\xD7") => ("an MFS disk image", COPY),
         () if at(1024, b"H+\0\x04") || at(1024, b"HX\0\x05") => ("an HFS Plus disk image", COPY),
@@ -55,17 +50,13 @@ fn identify(bytes: &[u8], file_type: &[u8; 4]) -> Option<(&'static str, &'static
 /// Two bytes of 1, then the offset of a directory that lies at the end.
 fn is_compact_pro(bytes: &[u8]) -> bool {
     bytes.starts_with(&[1, 1])
-        && bytes
-            .size32_at(4)
-            .is_some_and(|directory| (8..bytes.len()).contains(&directory))
+        && bytes.size32_at(4).is_some_and(|directory| (8..bytes.len()).contains(&directory))
 }
 
 fn is_disk_copy(bytes: &[u8]) -> bool {
     bytes.holds_at(82, &[1, 0])
         && bytes[0] < 64
-        && bytes
-            .size32_at(64)
-            .is_some_and(|size| size > 0 && size % 512 == 0 && size < bytes.len())
+        && bytes.size32_at(64).is_some_and(|size| size > 0 && size % 512 == 0 && size < bytes.len())
 }
 
 /// Mail headers and a description often come first.

@@ -32,9 +32,7 @@ const CRC: usize = 124;
 
 fn version(bytes: &[u8]) -> Option<&'static str> {
     let header = bytes.get(..BLOCK)?;
-    let name = header
-        .pascal_at(NAME)
-        .filter(|name| (1..=MAX_NAME).contains(&name.len()))?;
+    let name = header.pascal_at(NAME).filter(|name| (1..=MAX_NAME).contains(&name.len()))?;
     if header[0] != 0 || header[74] != 0 {
         return None;
     }
@@ -45,9 +43,7 @@ fn version(bytes: &[u8]) -> Option<&'static str> {
         return Some("MacBinary II");
     }
     // The first version has no signature or checksum, so all else must fit.
-    let forks = header
-        .size32_at(DATA_LENGTH)?
-        .checked_add(header.size32_at(RESOURCE_LENGTH)?)?;
+    let forks = header.size32_at(DATA_LENGTH)?.checked_add(header.size32_at(RESOURCE_LENGTH)?)?;
     let fits =
         forks > 0 && (forks..forks.saturating_add(16 * BLOCK)).contains(&(bytes.len() - BLOCK));
     (fits && header[82] == 0 && !name.contains(&0)).then_some("MacBinary I")
@@ -67,9 +63,7 @@ fn parse(bytes: &[u8], has_later_fields: bool) -> Option<MacFile> {
     let mut start = BLOCK;
     if has_later_fields {
         info.flags |= u16::from(bytes.u8_at(LOW_FLAGS)?);
-        start += bytes
-            .size16_at(SECOND_HEADER_LENGTH)?
-            .next_multiple_of(BLOCK);
+        start += bytes.size16_at(SECOND_HEADER_LENGTH)?.next_multiple_of(BLOCK);
     }
     let mut fork = |length_at| {
         let length = bytes.size32_at(length_at)?;
@@ -101,10 +95,7 @@ impl MacFile {
         put(FINDER_INFO, &self.info.to_bytes()[..16]);
         put(FINDER_INFO + 8, &[high_flags, 0]);
         put(DATA_LENGTH, &(self.data.len() as u32).to_be_bytes());
-        put(
-            RESOURCE_LENGTH,
-            &(self.resources.len() as u32).to_be_bytes(),
-        );
+        put(RESOURCE_LENGTH, &(self.resources.len() as u32).to_be_bytes());
         put(CREATED, &self.created.to_be_bytes());
         put(MODIFIED, &self.modified.to_be_bytes());
         put(LOW_FLAGS, &[low_flags]);

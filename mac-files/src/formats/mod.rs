@@ -12,13 +12,8 @@ use crate::limits::{MAX_ENTRIES, MAX_FOLDER_DEPTH, MAX_UNPACKED_BYTES};
 use crate::{MacFile, OpenError, Volume};
 
 /// Tried in order. MacBinary has the weakest signature.
-const FORMATS: &[Format] = &[
-    zip::FORMAT,
-    apple_double::SINGLE,
-    apple_double::DOUBLE,
-    hfs::FORMAT,
-    mac_binary::FORMAT,
-];
+const FORMATS: &[Format] =
+    &[zip::FORMAT, apple_double::SINGLE, apple_double::DOUBLE, hfs::FORMAT, mac_binary::FORMAT];
 
 pub(crate) fn recognise(bytes: &[u8]) -> Option<&'static Format> {
     FORMATS.iter().find(|format| (format.recognises)(bytes))
@@ -43,10 +38,7 @@ pub(crate) enum Shape {
 /// An [`OpenError`], before the container's name is added.
 pub(crate) enum Problem {
     Damaged(String),
-    Unsupported {
-        format: String,
-        advice: &'static str,
-    },
+    Unsupported { format: String, advice: &'static str },
     OverLimit(String),
 }
 
@@ -60,16 +52,8 @@ impl Problem {
     pub fn explain(self, name: &str, format: &'static str) -> OpenError {
         let name = name.to_owned();
         match self {
-            Self::Damaged(problem) => OpenError::Damaged {
-                name,
-                format,
-                problem,
-            },
-            Self::Unsupported { format, advice } => OpenError::Unsupported {
-                name,
-                format,
-                advice,
-            },
+            Self::Damaged(problem) => OpenError::Damaged { name, format, problem },
+            Self::Unsupported { format, advice } => OpenError::Unsupported { name, format, advice },
             Self::OverLimit(excess) => OpenError::OverLimit { name, excess },
         }
     }
@@ -93,9 +77,7 @@ impl Budget {
                 MAX_UNPACKED_BYTES >> 20
             )))
         } else if self.entries > MAX_ENTRIES {
-            Err(Problem::OverLimit(format!(
-                "holds more than the limit of {MAX_ENTRIES} files"
-            )))
+            Err(Problem::OverLimit(format!("holds more than the limit of {MAX_ENTRIES} files")))
         } else {
             Ok(())
         }
@@ -119,8 +101,5 @@ fn volume_of(file: MacFile, budget: &mut Budget) -> Result<Volume, Problem> {
 }
 
 fn without_extension(name: &str) -> &str {
-    name.rsplit_once('.')
-        .map(|(stem, _)| stem)
-        .filter(|stem| !stem.is_empty())
-        .unwrap_or(name)
+    name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
 }

@@ -48,15 +48,10 @@ fn read(name: &str, bytes: &[u8], budget: &mut Budget) -> Result<Volume, Problem
         }
         let mut contents = Vec::new();
         // Asking for one byte more reaches the end, which is where the checksum is tested.
-        let length = member
-            .by_ref()
-            .take(size + 1)
-            .read_to_end(&mut contents)
-            .map_err(ZipError::Io)?;
+        let length =
+            member.by_ref().take(size + 1).read_to_end(&mut contents).map_err(ZipError::Io)?;
         if length as u64 != size {
-            return Err(Problem::Damaged(format!(
-                "{path} is not of its stated size"
-            )));
+            return Err(Problem::Damaged(format!("{path} is not of its stated size")));
         }
         let (folder, name) = split(&path);
         match apple_double::owner_name(name).filter(|_| apple_double::is_double(&contents)) {
@@ -71,9 +66,7 @@ fn read(name: &str, bytes: &[u8], budget: &mut Budget) -> Result<Volume, Problem
     // Folders have companions too.
     companions.retain(|(path, _)| !volume.has_folder(path));
     for (path, companion) in companions {
-        let file = files
-            .entry(path)
-            .or_insert_with_key(|path| MacFile::new(split(path).1));
+        let file = files.entry(path).or_insert_with_key(|path| MacFile::new(split(path).1));
         if let Err(error) = file.merge_apple_double(&companion) {
             volume.unopened.push(error.to_string());
         }

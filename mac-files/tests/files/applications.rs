@@ -21,11 +21,9 @@ fn three() -> Volume {
 #[test]
 fn a_name_or_the_end_of_a_path_picks_and_an_exact_path_wins() {
     let volume = three();
-    for (wanted, path) in [
-        ("chess", "Games:Chess"),
-        ("Games:Go", "Games:Go"),
-        ("Disk:Old:Games:Go", "Old:Games:Go"),
-    ] {
+    for (wanted, path) in
+        [("chess", "Games:Chess"), ("Games:Go", "Games:Go"), ("Disk:Old:Games:Go", "Old:Games:Go")]
+    {
         assert_eq!(volume.application(Some(wanted)).unwrap().path, path);
     }
 }
@@ -43,10 +41,7 @@ fn an_ambiguous_choice_lists_the_candidates() {
 
 #[test]
 fn part_of_a_name_matches_nothing() {
-    assert!(matches!(
-        three().application(Some("hess")),
-        Err(ApplicationError::NoMatch { .. })
-    ));
+    assert!(matches!(three().application(Some("hess")), Err(ApplicationError::NoMatch { .. })));
 }
 
 #[test]
@@ -57,43 +52,27 @@ fn only_applications_that_can_run_compete() {
         ("", with_resource("Tool", b"MPST", b"CODE")),
     ]);
     assert_eq!(volume.application(None).unwrap().path, "68K");
-    assert!(matches!(
-        volume.application(Some("PPC")),
-        Err(ApplicationError::PowerPc { .. })
-    ));
+    assert!(matches!(volume.application(Some("PPC")), Err(ApplicationError::PowerPc { .. })));
 }
 
 #[test]
 fn an_application_that_lost_its_type_is_known_by_its_code() {
-    let volume = volume([
-        ("", with_resource("App", b"\0\0\0\0", b"CODE")),
-        ("", MacFile::new("out")),
-    ]);
+    let volume =
+        volume([("", with_resource("App", b"\0\0\0\0", b"CODE")), ("", MacFile::new("out"))]);
     assert_eq!(volume.application(None).unwrap().path, "App");
 }
 
 #[test]
 fn a_lost_resource_fork_is_explained() {
     for bytes in [Vec::new(), zip(&[("Glider", b""), ("Read Me", b"text")])] {
-        let error = Volume::from_bytes("Glider", bytes)
-            .unwrap()
-            .application(None)
-            .unwrap_err();
-        assert!(
-            error.to_string().starts_with("Glider has no resource fork"),
-            "{error}"
-        );
+        let error = Volume::from_bytes("Glider", bytes).unwrap().application(None).unwrap_err();
+        assert!(error.to_string().starts_with("Glider has no resource fork"), "{error}");
     }
 }
 
 #[test]
 fn documents_alone_are_no_application() {
-    let volume = volume([
-        ("", with_resource("A", b"TEXT", b"styl")),
-        ("", MacFile::plain("B", vec![1])),
-    ]);
-    assert!(matches!(
-        volume.application(None),
-        Err(ApplicationError::None { .. })
-    ));
+    let volume =
+        volume([("", with_resource("A", b"TEXT", b"styl")), ("", MacFile::plain("B", vec![1]))]);
+    assert!(matches!(volume.application(None), Err(ApplicationError::None { .. })));
 }

@@ -9,10 +9,7 @@ fn open(bytes: impl Into<Vec<u8>>) -> Volume {
 }
 
 fn with_data(name: &str, length: usize) -> MacFile {
-    MacFile {
-        data: (0..length).map(|i| (i % 251) as u8).collect(),
-        ..application(name)
-    }
+    MacFile { data: (0..length).map(|i| (i % 251) as u8).collect(), ..application(name) }
 }
 
 fn disk(name: &str) -> Vec<u8> {
@@ -44,15 +41,9 @@ fn mac_binary_one_needs_no_checksum_and_no_final_padding() {
 #[test]
 fn a_short_download_is_called_damaged() {
     let message = refusal("a.bin", &application("A").to_mac_binary()[..200]);
-    assert!(
-        message.starts_with("a.bin is a damaged MacBinary file: it is shorter"),
-        "{message}"
-    );
+    assert!(message.starts_with("a.bin is a damaged MacBinary file: it is shorter"), "{message}");
     let message = refusal("a.dsk", &disk("D")[..4000]);
-    assert!(
-        message.starts_with("a.dsk is a damaged HFS file"),
-        "{message}"
-    );
+    assert!(message.starts_with("a.dsk is a damaged HFS file"), "{message}");
 }
 
 #[test]
@@ -68,51 +59,27 @@ fn apple_single_carries_its_own_name_and_data() {
 #[test]
 fn zip_joins_each_kind_of_companion_with_its_file() {
     let file = with_data("Café", 3);
-    for companion in [
-        "Dir/._Cafe\u{301}",
-        "Dir/%Cafe\u{301}",
-        "__MACOSX/Dir/._Cafe\u{301}",
-    ] {
+    for companion in ["Dir/._Cafe\u{301}", "Dir/%Cafe\u{301}", "__MACOSX/Dir/._Cafe\u{301}"] {
         let rest = file.to_apple_double();
-        let volume = open(zip(&[
-            (companion, &rest),
-            ("Dir/Cafe\u{301}", &file.data),
-            ("._Dir", &rest),
-        ]));
+        let volume =
+            open(zip(&[(companion, &rest), ("Dir/Cafe\u{301}", &file.data), ("._Dir", &rest)]));
         assert_eq!(volume.containers(), ["zip", "AppleDouble"]);
         assert_eq!(paths(&volume).len(), 1);
         let found = volume.file("Dir:Café").unwrap();
-        assert_eq!(
-            &MacFile {
-                name: file.name.clone(),
-                ..found.clone()
-            },
-            &file
-        );
+        assert_eq!(&MacFile { name: file.name.clone(), ..found.clone() }, &file);
     }
 }
 
 #[test]
 fn zip_names_stay_inside_the_volume_and_none_is_lost() {
-    let volume = open(zip(&[
-        ("../../x", b"1"),
-        ("/a:b", b"2"),
-        ("%plain", b"3"),
-        ("X", b"4"),
-    ]));
+    let volume = open(zip(&[("../../x", b"1"), ("/a:b", b"2"), ("%plain", b"3"), ("X", b"4")]));
     assert_eq!(paths(&volume), ["%plain", "a/b", "X", "x 2"]);
 }
 
 #[test]
 fn hfs_follows_extents_into_the_overflow_file() {
-    let file = MacFile {
-        resources: vec![9; 2100],
-        ..with_data("Scattered", 5000)
-    };
-    assert_eq!(
-        open(Image::default().file(ROOT, &file).finish("D")).file("Scattered"),
-        Some(&file)
-    );
+    let file = MacFile { resources: vec![9; 2100], ..with_data("Scattered", 5000) };
+    assert_eq!(open(Image::default().file(ROOT, &file).finish("D")).file("Scattered"), Some(&file));
 }
 
 #[test]
@@ -138,26 +105,15 @@ fn the_only_disk_in_an_archive_becomes_the_volume() {
 #[test]
 fn several_containers_open_side_by_side() {
     let solo = application("Solo").to_mac_binary();
-    let volume = open(zip(&[
-        ("1", &disk("One")),
-        ("2", &disk("Two")),
-        ("in/s.bin", &solo),
-    ]));
-    assert_eq!(
-        paths(&volume),
-        ["in:Solo", "One:Games ƒ:Go", "Two:Games ƒ:Go"]
-    );
+    let volume = open(zip(&[("1", &disk("One")), ("2", &disk("Two")), ("in/s.bin", &solo)]));
+    assert_eq!(paths(&volume), ["in:Solo", "One:Games ƒ:Go", "Two:Games ƒ:Go"]);
 }
 
 #[test]
 fn an_archive_beside_an_application_stays_its_document() {
     let document = MacFile::plain("test.zip", zip(&[("inner", b"x")]));
-    let volume = open(
-        Image::default()
-            .file(ROOT, &application("Unzip"))
-            .file(ROOT, &document)
-            .finish("D"),
-    );
+    let volume =
+        open(Image::default().file(ROOT, &application("Unzip")).file(ROOT, &document).finish("D"));
     assert_eq!(paths(&volume), ["test.zip", "Unzip"]);
 }
 
@@ -167,10 +123,7 @@ fn formats_that_we_lack_are_named() {
     mfs[1024..1026].copy_from_slice(&[0xD2, 0xD7]);
     let cases: [(&[u8], &str); 4] = [
         (b"SIT!\0\x01\0\0\0\0rLau", "StuffIt"),
-        (
-            b"From: x\r\n(This file must be converted with BinHex 4.0)\r\n",
-            "BinHex",
-        ),
+        (b"From: x\r\n(This file must be converted with BinHex 4.0)\r\n", "BinHex"),
         (b"\x1F\x8B\x08\0", "gzip"),
         (&mfs, "MFS"),
     ];
@@ -184,11 +137,8 @@ fn formats_that_we_lack_are_named() {
 
 #[test]
 fn nesting_stops_at_its_limit() {
-    let nested = |depth| {
-        (1..depth).fold(application("A").to_mac_binary(), |inner, _| {
-            zip(&[("z", &inner)])
-        })
-    };
+    let nested =
+        |depth| (1..depth).fold(application("A").to_mac_binary(), |inner, _| zip(&[("z", &inner)]));
     assert_eq!(open(nested(MAX_NESTING)).containers().len(), MAX_NESTING);
     assert!(refusal("z", nested(MAX_NESTING + 1)).contains("limit"));
     assert!(refusal("z", zip(&[(&"d/".repeat(MAX_FOLDER_DEPTH + 1), b"")])).contains("limit"));

@@ -44,11 +44,6 @@ fn an_unzipped_folder_brings_its_other_mac_files() {
 #[test]
 fn a_missing_file_is_named() {
     let folder = tempfile::tempdir().unwrap();
-    let message = Volume::open(folder.path().join("gone"))
-        .unwrap_err()
-        .to_string();
-    assert!(
-        message.starts_with("cannot read") && message.contains("gone"),
-        "{message}"
-    );
+    let message = Volume::open(folder.path().join("gone")).unwrap_err().to_string();
+    assert!(message.starts_with("cannot read") && message.contains("gone"), "{message}");
 }

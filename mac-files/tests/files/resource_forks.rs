@@ -26,14 +26,8 @@ fn documented() -> (Resource, Vec<u8>) {
 #[test]
 fn the_documented_layout_is_read_and_written() {
     let (resource, bytes) = documented();
-    assert_eq!(
-        ResourceFork::parse(&bytes).unwrap().get(TEXT, -2),
-        Some(&resource)
-    );
-    assert_eq!(
-        ResourceFork::from_iter([resource]).to_bytes().unwrap(),
-        bytes
-    );
+    assert_eq!(ResourceFork::parse(&bytes).unwrap().get(TEXT, -2), Some(&resource));
+    assert_eq!(ResourceFork::from_iter([resource]).to_bytes().unwrap(), bytes);
 }
 
 #[test]
@@ -43,10 +37,7 @@ fn order_within_a_type_survives_writing() {
         .map(|(kind, id)| Resource::new(kind, id, vec![]))
         .collect();
     let read = ResourceFork::parse(&fork.to_bytes().unwrap()).unwrap();
-    assert_eq!(
-        read.iter().map(|resource| resource.id).collect::<Vec<_>>(),
-        [9, 3, 1]
-    );
+    assert_eq!(read.iter().map(|resource| resource.id).collect::<Vec<_>>(), [9, 3, 1]);
 }
 
 #[test]
@@ -61,18 +52,12 @@ fn a_resource_outside_the_fork_is_listed_as_damaged() {
     let (_, mut bytes) = documented();
     bytes[256] = 0x7F;
     let fork = ResourceFork::parse(&bytes).unwrap();
-    assert_eq!(
-        (fork.get(TEXT, -2), fork.damaged()),
-        (None, &[(TEXT, -2)][..])
-    );
+    assert_eq!((fork.get(TEXT, -2), fork.damaged()), (None, &[(TEXT, -2)][..]));
 }
 
 #[test]
 fn a_map_cut_short_is_an_error() {
-    assert_eq!(
-        ResourceFork::parse(&documented().1[..300]),
-        Err(ResourceForkError::BadMap)
-    );
+    assert_eq!(ResourceFork::parse(&documented().1[..300]), Err(ResourceForkError::BadMap));
 }
 
 #[test]

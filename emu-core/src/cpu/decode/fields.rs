@@ -57,12 +57,7 @@ pub(super) struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub fn new(address: Address, fetch: &'a mut dyn FnMut(Address) -> u16) -> Self {
-        let mut fields = Self {
-            address,
-            fetch,
-            words: [0; Decoded::MAX_WORDS],
-            count: 0,
-        };
+        let mut fields = Self { address, fetch, words: [0; Decoded::MAX_WORDS], count: 0 };
         fields.word();
         fields
     }
@@ -92,9 +87,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn size(&self) -> Option<Size> {
-        [Size::Byte, Size::Word, Size::Long]
-            .get(usize::from(self.bits(6, 2)))
-            .copied()
+        [Size::Byte, Size::Word, Size::Long].get(usize::from(self.bits(6, 2))).copied()
     }
 
     pub fn word_or_long(&self, bit: u32) -> Size {
@@ -161,11 +154,7 @@ impl<'a> Fields<'a> {
     fn index_word(&mut self) -> (i8, Index) {
         let word = self.word();
         let register = Register((word >> 12) as u8);
-        let size = if word & 1 << 11 == 0 {
-            Size::Word
-        } else {
-            Size::Long
-        };
+        let size = if word & 1 << 11 == 0 { Size::Word } else { Size::Long };
         (word as i8, Index { register, size })
     }
 
@@ -191,12 +180,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn move_destination(&mut self) -> Option<Operand> {
-        self.effective_address(
-            self.bits(6, 3),
-            self.bits(9, 3),
-            Size::Word,
-            Modes::DATA_ALTERABLE,
-        )
+        self.effective_address(self.bits(6, 3), self.bits(9, 3), Size::Word, Modes::DATA_ALTERABLE)
     }
 
     /// `size` matters only to an immediate, and to an address register, which has no byte.

@@ -43,11 +43,7 @@ pub fn decode(address: Address, mut fetch: impl FnMut(Address) -> u16) -> Decode
         Some(instruction) => (instruction, fields.count),
         None => (Instruction::Illegal(fields.opcode()), 1),
     };
-    Decoded {
-        instruction,
-        length: words as u32 * 2,
-        words: fields.words,
-    }
+    Decoded { instruction, length: words as u32 * 2, words: fields.words }
 }
 
 /// The mask and the value of the fixed bits in a pattern. Letters are fields and match anything.
@@ -198,39 +194,22 @@ fn instruction(f: &mut Fields) -> Option<Instruction> {
 
 fn immediate_to_status(f: &mut Fields, op: BinaryOp) -> Option<Instruction> {
     let size = f.size()?;
-    Some(Instruction::ImmediateToStatus(
-        op,
-        size,
-        f.immediate(size) as u16,
-    ))
+    Some(Instruction::ImmediateToStatus(op, size, f.immediate(size) as u16))
 }
 
 fn immediate(f: &mut Fields, op: BinaryOp) -> Option<Instruction> {
     let size = f.size()?;
-    Some(Instruction::Immediate(
-        op,
-        size,
-        f.immediate(size),
-        f.destination()?,
-    ))
+    Some(Instruction::Immediate(op, size, f.immediate(size), f.destination()?))
 }
 
 fn static_bit(f: &mut Fields, modes: Modes) -> Option<Instruction> {
     let number = SmallNumber::Immediate(f.word() as u8);
-    Some(Instruction::Bit(
-        f.bit_op(),
-        number,
-        f.operand(Size::Byte, modes)?,
-    ))
+    Some(Instruction::Bit(f.bit_op(), number, f.operand(Size::Byte, modes)?))
 }
 
 fn dynamic_bit(f: &mut Fields, modes: Modes) -> Option<Instruction> {
     let number = SmallNumber::Register(f.dx());
-    Some(Instruction::Bit(
-        f.bit_op(),
-        number,
-        f.operand(Size::Byte, modes)?,
-    ))
+    Some(Instruction::Bit(f.bit_op(), number, f.operand(Size::Byte, modes)?))
 }
 
 fn store_multiple(f: &mut Fields) -> Option<Instruction> {
@@ -251,41 +230,21 @@ fn load_multiple(f: &mut Fields) -> Option<Instruction> {
 
 fn quick(f: &mut Fields, op: BinaryOp) -> Option<Instruction> {
     let size = f.size()?;
-    Some(Instruction::Quick(
-        op,
-        size,
-        f.one_to_eight(),
-        f.operand(size, Modes::ALTERABLE)?,
-    ))
+    Some(Instruction::Quick(op, size, f.one_to_eight(), f.operand(size, Modes::ALTERABLE)?))
 }
 
 fn to_register(f: &mut Fields, op: BinaryOp, modes: Modes) -> Option<Instruction> {
     let size = f.size()?;
-    Some(Instruction::ToRegister(
-        op,
-        size,
-        f.operand(size, modes)?,
-        f.dx(),
-    ))
+    Some(Instruction::ToRegister(op, size, f.operand(size, modes)?, f.dx()))
 }
 
 fn to_memory(f: &mut Fields, op: BinaryOp) -> Option<Instruction> {
-    Some(Instruction::FromRegister(
-        op,
-        f.size()?,
-        f.dx(),
-        f.memory_destination()?,
-    ))
+    Some(Instruction::FromRegister(op, f.size()?, f.dx(), f.memory_destination()?))
 }
 
 fn to_address(f: &mut Fields, op: BinaryOp) -> Option<Instruction> {
     let size = f.word_or_long(8);
-    Some(Instruction::ToAddress(
-        op,
-        size,
-        f.operand(size, Modes::ALL)?,
-        f.ax(),
-    ))
+    Some(Instruction::ToAddress(op, size, f.operand(size, Modes::ALL)?, f.ax()))
 }
 
 fn extended(f: &Fields, op: ExtendedOp) -> Option<Instruction> {
@@ -296,11 +255,5 @@ fn extended(f: &Fields, op: ExtendedOp) -> Option<Instruction> {
 }
 
 fn shift(f: &Fields, count: SmallNumber) -> Option<Instruction> {
-    Some(Instruction::Shift(
-        f.shift_op(3),
-        f.direction(),
-        f.size()?,
-        count,
-        f.dy(),
-    ))
+    Some(Instruction::Shift(f.shift_op(3), f.direction(), f.size()?, count, f.dy()))
 }

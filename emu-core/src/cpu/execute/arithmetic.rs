@@ -78,14 +78,7 @@ impl Cpu {
         }
         let destination = self.load(bus, size, to)?;
         self.flags.compare(size, data, destination);
-        self.finish(
-            bus,
-            if to.is_in_memory() {
-                0
-            } else {
-                if_long(size, 2)
-            },
-        );
+        self.finish(bus, if to.is_in_memory() { 0 } else { if_long(size, 2) });
         NEXT
     }
 
@@ -144,9 +137,7 @@ impl Cpu {
         from: DataRegister,
         to: DataRegister,
     ) -> Outcome {
-        let result = self
-            .flags
-            .extended(op, size, self.registers[from], self.registers[to]);
+        let result = self.flags.extended(op, size, self.registers[from], self.registers[to]);
         self.registers.set_low(to, size, result);
         let delay = match op {
             ExtendedOp::Add | ExtendedOp::Subtract => if_long(size, 4),
@@ -229,11 +220,7 @@ impl Cpu {
         size: Size,
         operand: Operand,
     ) -> Outcome {
-        let delay = if op == UnaryOp::NegateDecimal {
-            2
-        } else {
-            if_long(size, 2)
-        };
+        let delay = if op == UnaryOp::NegateDecimal { 2 } else { if_long(size, 2) };
         self.modify(
             bus,
             size,
@@ -260,11 +247,7 @@ impl Cpu {
         size: Size,
         dn: DataRegister,
     ) -> Outcome {
-        let half = if size == Size::Long {
-            Size::Word
-        } else {
-            Size::Byte
-        };
+        let half = if size == Size::Long { Size::Word } else { Size::Byte };
         let result = self.flags.test(size, half.sign_extend(self.registers[dn]));
         self.registers.set_low(dn, size, result);
         self.prefetch(bus);

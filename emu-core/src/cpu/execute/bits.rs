@@ -17,9 +17,7 @@ impl Cpu {
         dn: DataRegister,
     ) -> Outcome {
         let count = self.small_number(count) % 64;
-        let result = self
-            .flags
-            .shift(op, direction, size, count, self.registers[dn]);
+        let result = self.flags.shift(op, direction, size, count, self.registers[dn]);
         self.registers.set_low(dn, size, result);
         self.finish(bus, 2 * count + if size == Size::Long { 4 } else { 2 });
         NEXT
@@ -46,9 +44,7 @@ impl Cpu {
 
     #[inline(always)]
     pub(super) fn swap(&mut self, bus: &mut impl Bus, dn: DataRegister) -> Outcome {
-        self.registers[dn] = self
-            .flags
-            .test(Size::Long, self.registers[dn].rotate_left(16));
+        self.registers[dn] = self.flags.test(Size::Long, self.registers[dn].rotate_left(16));
         self.prefetch(bus);
         NEXT
     }
@@ -64,11 +60,7 @@ impl Cpu {
         if let SmallNumber::Immediate(_) = number {
             self.prefetch(bus);
         }
-        let size = if let Operand::Data(_) = operand {
-            Size::Long
-        } else {
-            Size::Byte
-        };
+        let size = if let Operand::Data(_) = operand { Size::Long } else { Size::Byte };
         let mask = 1 << (self.small_number(number) % size.bits());
         if op == BitOp::Test {
             self.flags.z = self.load(bus, size, operand)? & mask == 0;
@@ -102,11 +94,7 @@ impl Cpu {
         condition: Condition,
         operand: Operand,
     ) -> Outcome {
-        let (value, delay) = if self.flags.satisfy(condition) {
-            (0xFF, 2)
-        } else {
-            (0, 0)
-        };
+        let (value, delay) = if self.flags.satisfy(condition) { (0xFF, 2) } else { (0, 0) };
         self.modify(bus, Size::Byte, operand, delay, |_, _| value)?;
         NEXT
     }

@@ -162,10 +162,7 @@ impl Cpu {
     #[inline(always)]
     fn locate_multiple(&mut self, bus: &mut impl Bus, size: Size, operand: Operand) -> Place {
         let place = self.locate(bus, size, operand);
-        Place {
-            fault_pc: self.ahead(4),
-            ..place
-        }
+        Place { fault_pc: self.ahead(4), ..place }
     }
 
     #[inline(always)]

@@ -17,9 +17,7 @@ impl Cpu {
         let (product, additions) = match signedness {
             Signedness::Unsigned => (source * Size::Word.truncate(destination), source),
             Signedness::Signed => (
-                Size::Word
-                    .sign_extend(source)
-                    .wrapping_mul(Size::Word.sign_extend(destination)),
+                Size::Word.sign_extend(source).wrapping_mul(Size::Word.sign_extend(destination)),
                 Size::Word.truncate(source ^ source << 1),
             ),
         };
@@ -39,11 +37,7 @@ impl Cpu {
         let (divisor, dividend) = (self.load(bus, Size::Word, by)? as u16, self.registers[dn]);
         if divisor == 0 {
             // The manual defines only C. The others come from the last value through the ALU.
-            let last = if signedness == Signedness::Unsigned {
-                dividend >> 16
-            } else {
-                0
-            };
+            let last = if signedness == Signedness::Unsigned { dividend >> 16 } else { 0 };
             self.flags.test(Size::Word, last);
             return self.raise(bus, 8, Vector::DIVISION_BY_ZERO, self.ahead(2));
         }
@@ -75,19 +69,14 @@ impl Division {
     fn unsigned(dividend: u32, divisor: u16) -> Self {
         let divisor = u32::from(divisor);
         let Ok(quotient) = u16::try_from(dividend / divisor) else {
-            return Self {
-                result: None,
-                delay: 6,
-            };
+            return Self { result: None, delay: 6 };
         };
         // Each quotient bit but the last costs 4 more cycles if it is 0, and 2 more if it is 1,
         // unless the partial remainder's top bit settles it without a comparison.
         let settled = if divisor <= 0x8000 {
             0
         } else {
-            (2..=16)
-                .filter(|bit| (dividend >> bit) % divisor >= 0x8000)
-                .count() as u32
+            (2..=16).filter(|bit| (dividend >> bit) % divisor >= 0x8000).count() as u32
         };
         let ones = (quotient >> 1).count_ones();
         Self {
@@ -102,10 +91,7 @@ impl Division {
         let setup = if dividend < 0 { 14 } else { 12 };
         let magnitude = dividend.unsigned_abs() / u32::from(divisor.unsigned_abs());
         let Ok(magnitude) = u16::try_from(magnitude) else {
-            return Self {
-                result: None,
-                delay: setup,
-            };
+            return Self { result: None, delay: setup };
         };
         let signs = match (dividend < 0, divisor < 0) {
             (false, false) => 0,

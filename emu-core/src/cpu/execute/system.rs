@@ -163,12 +163,7 @@ impl Cpu {
         }
         // The first test leaves if `bound - value` is negative or overflows; the sign comes second.
         let passes_first_test = bound.checked_sub(value).is_some_and(|room| room >= 0);
-        self.raise(
-            bus,
-            if passes_first_test { 10 } else { 8 },
-            Vector::CHK,
-            self.ahead(2),
-        )
+        self.raise(bus, if passes_first_test { 10 } else { 8 }, Vector::CHK, self.ahead(2))
     }
 
     #[inline(always)]

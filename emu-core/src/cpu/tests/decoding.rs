@@ -3,11 +3,7 @@ use super::*;
 /// Decodes `code` as if it stood at `START`, with zeroes after it.
 pub fn decode_words(code: &[u16]) -> Decoded {
     let start = Address::new(START);
-    decode(start, |at| {
-        code.get(at.bytes_from(start) as usize / 2)
-            .copied()
-            .unwrap_or(0)
-    })
+    decode(start, |at| code.get(at.bytes_from(start) as usize / 2).copied().unwrap_or(0))
 }
 
 #[test]
@@ -53,16 +49,7 @@ fn a_call_has_a_target_unless_a_register_decides_it() {
 
 #[test]
 fn every_first_word_decodes_prints_and_executes() {
-    let extremes = [
-        0,
-        1,
-        0x8000,
-        0xFFFF,
-        0x7FFF_FFFF,
-        0x8000_0000,
-        0xFFFF_FFFE,
-        u32::MAX,
-    ];
+    let extremes = [0, 1, 0x8000, 0xFFFF, 0x7FFF_FFFF, 0x8000_0000, 0xFFFF_FFFE, u32::MAX];
     let mut bench = Bench::default();
     for (extension, sr) in [(0x0000, 0x2700), (0xFFFF, 0x001F), (0x8000, 0xA71F)] {
         for word in 0..=u16::MAX {
@@ -73,19 +60,13 @@ fn every_first_word_decodes_prints_and_executes() {
             bench.bus = FlatBus::default();
             bench.cpu.state = State::Running;
             bench.cpu.set_sr(sr);
-            bench.cpu.registers = Registers {
-                d: extremes,
-                a: extremes,
-            };
+            bench.cpu.registers = Registers { d: extremes, a: extremes };
             bench.cpu.registers.a[7] = STACK;
             bench.load(&code);
             if bench.step() == Flow::Next {
                 assert_eq!(bench.cpu.pc().get(), START + decoded.length, "{decoded}");
             }
-            assert!(
-                bench.bus.clock >= 4 && bench.bus.clock % 2 == 0,
-                "{decoded}"
-            );
+            assert!(bench.bus.clock >= 4 && bench.bus.clock % 2 == 0, "{decoded}");
         }
     }
 }
@@ -96,10 +77,7 @@ fn every_first_word_decodes_prints_and_executes() {
 fn the_instruction_set_has_45_815_first_words() {
     use Instruction::{Illegal, LineA, LineF};
     let legal = (0..=u16::MAX).filter(|&word| {
-        !matches!(
-            decode_words(&[word]).instruction,
-            Illegal(_) | LineA(_) | LineF(_)
-        )
+        !matches!(decode_words(&[word]).instruction, Illegal(_) | LineA(_) | LineF(_))
     });
     assert_eq!(legal.count(), 45_815);
 }

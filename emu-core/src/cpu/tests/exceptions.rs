@@ -34,10 +34,7 @@ fn an_interrupt_takes_44_cycles_and_rte_undoes_it() {
 fn an_interrupt_ends_a_stop_and_returns_after_it() {
     let mut bench = Bench::new(&[STOP, 0x2000]);
     bench.step();
-    assert_eq!(
-        (bench.cpu.state(), bench.cpu.interrupt_mask()),
-        (State::Stopped, 0)
-    );
+    assert_eq!((bench.cpu.state(), bench.cpu.interrupt_mask()), (State::Stopped, 0));
     bench.cpu.interrupt(&mut bench.bus, 1);
     assert_eq!(bench.cpu.state(), State::Running);
     assert_eq!(bench.stack(), [0x2000, 0, HERE + 4]);
@@ -65,10 +62,7 @@ fn a_traced_trap_stacks_both_frames() {
     bench.cpu.set_sr(0x8000);
     assert_raises(&mut bench, Vector::TRACE);
     let trap_handler = handler(Vector(33)).get() as u16;
-    assert_eq!(
-        bench.stack(),
-        [0x2000, 0, trap_handler, 0x8000, 0, HERE + 2]
-    );
+    assert_eq!(bench.stack(), [0x2000, 0, trap_handler, 0x8000, 0, HERE + 2]);
 }
 
 #[test]
@@ -81,18 +75,10 @@ fn a_traced_stop_does_not_wait() {
 
 #[test]
 fn a_refused_instruction_stacks_its_own_address_and_is_not_traced() {
-    let privileged = [
-        0x007C, 0x027C, 0x0A7C, 0x46C0, 0x4E60, 0x4E68, 0x4E70, STOP, RTE,
-    ];
-    let undefined = [
-        (0x4AFC, Vector(4)),
-        (0xA000, Vector(10)),
-        (0xF000, Vector(11)),
-    ];
-    for (opcode, vector) in privileged
-        .map(|opcode| (opcode, Vector(8)))
-        .into_iter()
-        .chain(undefined)
+    let privileged = [0x007C, 0x027C, 0x0A7C, 0x46C0, 0x4E60, 0x4E68, 0x4E70, STOP, RTE];
+    let undefined = [(0x4AFC, Vector(4)), (0xA000, Vector(10)), (0xF000, Vector(11))];
+    for (opcode, vector) in
+        privileged.map(|opcode| (opcode, Vector(8))).into_iter().chain(undefined)
     {
         let mut bench = Bench::new(&[opcode]);
         bench.cpu.set_sr(0x8000);
@@ -127,11 +113,7 @@ fn an_address_error_describes_the_access() {
     assert_raises(&mut bench, Vector::ADDRESS_ERROR);
     assert_eq!((bench.bus.reads, bench.bus.writes), (4, 7));
     let [status, rest @ ..] = bench.stack::<5>();
-    assert_eq!(
-        status & 0x1F,
-        0b1_0101,
-        "a read, by an instruction, of supervisor data"
-    );
+    assert_eq!(status & 0x1F, 0b1_0101, "a read, by an instruction, of supervisor data");
     assert_eq!(rest, [0x0012, 0x3457, TST_WORD_AT_A0, 0x2700]);
 }
 
@@ -172,12 +154,6 @@ fn vectors_have_plain_names() {
     let names = [3, 5, 25, 47, 64].map(|number| Vector(number).to_string());
     assert_eq!(
         names,
-        [
-            "address error",
-            "division by zero",
-            "level 1 interrupt",
-            "trap #15",
-            "exception 64"
-        ]
+        ["address error", "division by zero", "level 1 interrupt", "trap #15", "exception 64"]
     );
 }

@@ -53,11 +53,9 @@ fn division_gives_the_remainder_the_sign_of_the_dividend() {
 #[test]
 fn a_quotient_too_large_leaves_the_register_alone() {
     let (divu, divs) = (0x80C1, 0x81C1);
-    for (opcode, dividend, divisor) in [
-        (divu, 0x5_0000, 5),
-        (divs, 0x8000, 1),
-        (divs, 0x8000_0000, 0xFFFF),
-    ] {
+    for (opcode, dividend, divisor) in
+        [(divu, 0x5_0000, 5), (divs, 0x8000, 1), (divs, 0x8000_0000, 0xFFFF)]
+    {
         let (d0, flags) = result(opcode, dividend, divisor);
         assert_eq!((d0, flags & (V | C)), (dividend, V));
     }

@@ -87,9 +87,7 @@ impl Bench {
     fn new(code: &[u16]) -> Self {
         let mut bench = Self::default();
         for vector in (2..48).map(Vector) {
-            bench
-                .bus
-                .store(vector.address().get(), &[0, handler(vector).get() as u16]);
+            bench.bus.store(vector.address().get(), &[0, handler(vector).get() as u16]);
         }
         bench.cpu.other_sp = USER_STACK;
         bench.cpu.registers.a = [DATA; 8];

@@ -22,19 +22,15 @@ pub(super) fn records(tree: &[u8]) -> Option<Vec<Record<'_>>> {
         if next == 0 {
             return Some(records);
         }
-        let node = tree
-            .slice_at(next.checked_mul(NODE)?, NODE)
-            .filter(|node| node[8] == LEAF)?;
+        let node = tree.slice_at(next.checked_mul(NODE)?, NODE).filter(|node| node[8] == LEAF)?;
         let offset = |index: usize| node.size16_at(NODE.checked_sub(2 * (index + 1))?);
         for index in 0..node.size16_at(10)? {
             let record = node.get(offset(index)?..offset(index + 1)?)?;
             let key = record.pascal_at(0)?;
             // An empty key marks a deleted record.
             if !key.is_empty() {
-                records.push(Record {
-                    key,
-                    data: record.get((1 + key.len()).next_multiple_of(2)..)?,
-                });
+                records
+                    .push(Record { key, data: record.get((1 + key.len()).next_multiple_of(2)..)? });
             }
         }
         next = node.size32_at(0)?;

@@ -18,10 +18,7 @@ pub(super) fn read(disk: &Disk, budget: &mut Budget) -> Result<Volume, Problem> 
     let tree = disk.catalog().ok_or(UNREADABLE)?;
     let mut children: BTreeMap<u32, Vec<Record>> = BTreeMap::new();
     for record in btree::records(&tree).ok_or(UNREADABLE)? {
-        children
-            .entry(record.key.u32_at(1).ok_or(UNREADABLE)?)
-            .or_default()
-            .push(record);
+        children.entry(record.key.u32_at(1).ok_or(UNREADABLE)?).or_default().push(record);
     }
 
     let mut volume = Volume::new(disk.name());
@@ -62,11 +59,6 @@ fn read_file(disk: &Disk, name: String, record: &[u8]) -> Option<MacFile> {
         created: record.u32_at(44)?,
         modified: record.u32_at(48)?,
         data: disk.fork(id, Fork::Data, record.size32_at(26)?, record.array_at(74)?)?,
-        resources: disk.fork(
-            id,
-            Fork::Resource,
-            record.size32_at(36)?,
-            record.array_at(86)?,
-        )?,
+        resources: disk.fork(id, Fork::Resource, record.size32_at(36)?, record.array_at(86)?)?,
     })
 }

@@ -29,9 +29,7 @@ pub(super) struct Disk<'a> {
 impl<'a> Disk<'a> {
     pub fn open(image: &'a [u8]) -> Result<Self, Problem> {
         let mut disk = Self::without_overflow(image).ok_or("it is cut short")?;
-        disk.overflow = disk
-            .read_overflow()
-            .ok_or("its table of extents cannot be read")?;
+        disk.overflow = disk.read_overflow().ok_or("its table of extents cannot be read")?;
         Ok(disk)
     }
 
@@ -48,11 +46,7 @@ impl<'a> Disk<'a> {
     fn read_overflow(&self) -> Option<BTreeMap<(u32, Fork, usize), Extents>> {
         let tree = self.tree(EXTENTS_FILE, 130)?;
         let entry = |btree::Record { key, data }| {
-            let fork = if key.u8_at(0)? == 0 {
-                Fork::Data
-            } else {
-                Fork::Resource
-            };
+            let fork = if key.u8_at(0)? == 0 { Fork::Data } else { Fork::Resource };
             Some(((key.u32_at(1)?, fork, key.size16_at(5)?), data.array_at(0)?))
         };
         btree::records(&tree)?.into_iter().map(entry).collect()
@@ -68,12 +62,7 @@ impl<'a> Disk<'a> {
 
     /// One of the two files whose length and extents are in the master directory block.
     fn tree(&self, file: u32, at: usize) -> Option<Vec<u8>> {
-        self.fork(
-            file,
-            Fork::Data,
-            self.master.size32_at(at)?,
-            self.master.array_at(at + 4)?,
-        )
+        self.fork(file, Fork::Data, self.master.size32_at(at)?, self.master.array_at(at + 4)?)
     }
 
     /// A fork's bytes, or `None` if some are not on the disk.
@@ -93,10 +82,7 @@ impl<'a> Disk<'a> {
             for extent in extents.chunks_exact(4) {
                 let start = extent.size16_at(0)?.checked_mul(self.block_size)?;
                 let size = extent.size16_at(2)?.checked_mul(self.block_size)?;
-                bytes.extend(
-                    self.blocks
-                        .slice_at(start, size.min(length - bytes.len()))?,
-                );
+                bytes.extend(self.blocks.slice_at(start, size.min(length - bytes.len()))?);
                 if bytes.len() == length {
                     return Some(bytes);
                 }
@@ -104,9 +90,7 @@ impl<'a> Disk<'a> {
             if bytes.len() == before {
                 return None;
             }
-            extents = *self
-                .overflow
-                .get(&(file, fork, bytes.len() / self.block_size))?;
+            extents = *self.overflow.get(&(file, fork, bytes.len() / self.block_size))?;
         }
     }
 }

@@ -37,10 +37,8 @@ fn find_volume(image: &[u8]) -> Option<&[u8]> {
         image.holds_at(MASTER_BLOCK, b"BD")
             && block_size.is_some_and(|size| size > 0 && size % SECTOR == 0)
     };
-    let partitions = image
-        .chunks_exact(SECTOR)
-        .skip(1)
-        .take_while(|entry| entry.starts_with(b"PM"));
+    let partitions =
+        image.chunks_exact(SECTOR).skip(1).take_while(|entry| entry.starts_with(b"PM"));
     let partitions = partitions
         .filter(|entry| entry.holds_at(48, b"Apple_HFS\0"))
         .filter_map(|entry| image.get(entry.size32_at(8)?.checked_mul(SECTOR)?..));

@@ -32,11 +32,7 @@ fn tree(records: &[Vec<u8>]) -> Vec<u8> {
     let mut tree = vec![0; BLOCK * (1 + records.len())];
     tree[27] = u8::from(!records.is_empty());
     for (number, (node, record)) in tree.chunks_mut(BLOCK).skip(1).zip(records).enumerate() {
-        let next = if number + 1 < records.len() {
-            number as u32 + 2
-        } else {
-            0
-        };
+        let next = if number + 1 < records.len() { number as u32 + 2 } else { 0 };
         put(node, 0, &next.to_be_bytes());
         put(node, 8, &[0xFF, 1, 0, 1]);
         put(node, 14, record);
@@ -52,12 +48,7 @@ impl Image {
     }
 
     fn list(&mut self, parent: u32, name: &str, data: &[u8]) {
-        let key = [
-            &[0][..],
-            &parent.to_be_bytes(),
-            &pascal(&mac_roman::encode(name)),
-        ]
-        .concat();
+        let key = [&[0][..], &parent.to_be_bytes(), &pascal(&mac_roman::encode(name))].concat();
         self.catalog.push(record(&key, data));
     }
 
@@ -70,18 +61,13 @@ impl Image {
     }
 
     fn fork(&mut self, kind: u8, bytes: &[u8]) -> Vec<u8> {
-        let mut extents: Vec<u8> = bytes
-            .chunks(BLOCK)
-            .flat_map(|block| self.extent(block))
-            .collect();
+        let mut extents: Vec<u8> =
+            bytes.chunks(BLOCK).flat_map(|block| self.extent(block)).collect();
         extents.resize(extents.len().max(1).next_multiple_of(12), 0);
         for (index, three) in extents.chunks(12).enumerate().skip(1) {
-            let key = [
-                &[kind][..],
-                &self.next_id().to_be_bytes(),
-                &(3 * index as u16).to_be_bytes(),
-            ]
-            .concat();
+            let key =
+                [&[kind][..], &self.next_id().to_be_bytes(), &(3 * index as u16).to_be_bytes()]
+                    .concat();
             self.overflow.push(record(&key, three));
         }
         extents[..12].to_vec()

@@ -1,0 +1,88 @@
+//! Freestanding programs, which bring their own vectors and use no Toolbox.
+
+use object::Endianness;
+use object::elf::{ELFMAG, EM_68K, FileHeader32, PT_LOAD};
+use object::read::elf::{FileHeader, ProgramHeader};
+
+use crate::{Address, Handover, Machine, Stop};
+
+const RESET_STACK_POINTER: Address = Address::new(0);
+const RESET_PROGRAM_COUNTER: Address = Address::new(4);
+
+/// Why a file is no freestanding program for this machine.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ImageError {
+    /// It starts as an ELF file and is not a whole 32-bit one.
+    #[error("it is a damaged or 64-bit ELF file")]
+    Damaged,
+    /// It is an ELF file for another CPU.
+    #[error("it is an ELF file for another processor than the 68000")]
+    OtherProcessor,
+    /// It does not fit.
+    #[error("it reaches {end} bytes into memory, and the machine has {ram}")]
+    TooLarge {
+        /// The first address past it.
+        end: usize,
+        /// The size of RAM.
+        ram: usize,
+    },
+    /// It does not start with a stack pointer and a program counter.
+    #[error("its reset vector at address 4 holds {0}, which is no even address in the program")]
+    NoResetVector(Address),
+}
+
+impl Machine {
+    /// Loads an ELF file, or a flat image at address 0, and runs it from its reset vectors. A STOP
+    /// with interrupts masked is its exit.
+    pub fn run_bare(&mut self, file: &[u8]) -> Result<Stop, ImageError> {
+        let parts = if file.starts_with(&ELFMAG) { elf_segments(file)? } else { vec![(0, file)] };
+        let ram = self.view().memory().ram().len();
+        for &(start, bytes) in &parts {
+            let end = start + bytes.len();
+            if end > ram {
+                return Err(ImageError::TooLarge { end, ram });
+            }
+            self.memory_mut().write(Address::new(start as u32), bytes);
+        }
+
+        let entry = Address::new(self.view().memory().long(RESET_PROGRAM_COUNTER));
+        let holds_entry = |&(start, bytes): &(usize, &[u8])| {
+            (start..start + bytes.len()).contains(&(entry.get() as usize))
+        };
+        if entry.is_odd() || entry <= RESET_PROGRAM_COUNTER || !parts.iter().any(holds_entry) {
+            return Err(ImageError::NoResetVector(entry));
+        }
+        self.registers_mut().a[7] = self.view().memory().long(RESET_STACK_POINTER);
+        self.set_pc(entry);
+
+        self.start();
+        let stop = match self.run() {
+            Ok(Handover::Trap(_) | Handover::Rom(_)) => Stop::Crash(format!(
+                "a jump into ROM at {}, which a bare machine lacks",
+                self.view().pc()
+            )),
+            Err(stop) => stop,
+        };
+        self.finish(&stop);
+        Ok(stop)
+    }
+}
+
+/// The load address and the bytes of each segment.
+fn elf_segments(file: &[u8]) -> Result<Vec<(usize, &[u8])>, ImageError> {
+    let header = FileHeader32::<Endianness>::parse(file).map_err(|_| ImageError::Damaged)?;
+    let endian = header.endian().map_err(|_| ImageError::Damaged)?;
+    if header.e_machine(endian) != EM_68K {
+        return Err(ImageError::OtherProcessor);
+    }
+    let segments = header.program_headers(endian, file).map_err(|_| ImageError::Damaged)?;
+    segments
+        .iter()
+        .filter(|segment| segment.p_type(endian) == PT_LOAD)
+        .map(|segment| {
+            let bytes = segment.data(endian, file).map_err(|()| ImageError::Damaged)?;
+            Ok((segment.p_paddr(endian) as usize, bytes))
+        })
+        .collect()
+}

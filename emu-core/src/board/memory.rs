@@ -1,0 +1,147 @@
+//! RAM and ROM, and where they lie in the address space.
+
+use std::ops::Range;
+
+use crate::{Address, RamSize};
+
+/// The addresses at which the ROM answers. Its image repeats across them.
+pub const ROM: Range<Address> = Address::new(0x40_0000)..Address::new(0x50_0000);
+
+/// RAM, mirrored up to the ROM, and the ROM. Access through this type takes no time, and devices
+/// read as zero.
+pub struct Memory {
+    ram: Box<[u8]>,
+    rom: Box<[u8]>,
+}
+
+impl Memory {
+    pub(crate) fn new(size: RamSize) -> Self {
+        Self { ram: vec![0; size.bytes() as usize].into(), rom: Box::default() }
+    }
+
+    /// Fits a ROM image.
+    pub fn set_rom(&mut self, image: Vec<u8>) {
+        self.rom = image.into();
+    }
+
+    /// All of RAM.
+    pub fn ram(&self) -> &[u8] {
+        &self.ram
+    }
+
+    /// The byte at `address`.
+    #[inline]
+    pub fn byte(&self, address: Address) -> u8 {
+        match self.ram.get(address.get() as usize) {
+            Some(&byte) => byte,
+            None => self.byte_above_ram(address),
+        }
+    }
+
+    #[cold]
+    fn byte_above_ram(&self, address: Address) -> u8 {
+        if let Some(index) = self.ram_index(address) {
+            self.ram[index]
+        } else if ROM.contains(&address) && !self.rom.is_empty() {
+            self.rom[address.bytes_from(ROM.start) as usize % self.rom.len()]
+        } else {
+            0
+        }
+    }
+
+    /// The big-endian word at `address`, which may be odd.
+    #[inline]
+    pub fn word(&self, address: Address) -> u16 {
+        u16::from_be_bytes(self.array(address))
+    }
+
+    /// The big-endian long at `address`, which may be odd.
+    #[inline]
+    pub fn long(&self, address: Address) -> u32 {
+        u32::from_be_bytes(self.array(address))
+    }
+
+    /// The `N` bytes from `address` on.
+    #[inline]
+    pub fn array<const N: usize>(&self, address: Address) -> [u8; N] {
+        let mut bytes = [0; N];
+        self.read(address, &mut bytes);
+        bytes
+    }
+
+    /// The `length` bytes from `address` on, or the whole address space if that is less.
+    pub fn bytes(&self, address: Address, length: u32) -> Vec<u8> {
+        let mut bytes = vec![0; length.min(Address::SPACE) as usize];
+        self.read(address, &mut bytes);
+        bytes
+    }
+
+    /// Fills `bytes` from `address` on.
+    #[inline]
+    pub fn read(&self, address: Address, bytes: &mut [u8]) {
+        let start = address.get() as usize;
+        match self.ram.get(start..start + bytes.len()) {
+            Some(source) => bytes.copy_from_slice(source),
+            None => self.read_past_ram(address, bytes),
+        }
+    }
+
+    #[cold]
+    fn read_past_ram(&self, address: Address, bytes: &mut [u8]) {
+        for (byte, offset) in bytes.iter_mut().zip(0..) {
+            *byte = self.byte(address + offset);
+        }
+    }
+
+    /// Stores `bytes` from `address` on. Those that fall outside RAM and its mirrors are lost.
+    ///
+    /// Every write to RAM, by the CPU or by native code, comes through here.
+    #[inline]
+    pub fn write(&mut self, address: Address, bytes: &[u8]) {
+        let start = address.get() as usize;
+        match self.ram.get_mut(start..start + bytes.len()) {
+            Some(target) => target.copy_from_slice(bytes),
+            None => self.write_past_ram(address, bytes),
+        }
+    }
+
+    #[cold]
+    fn write_past_ram(&mut self, address: Address, bytes: &[u8]) {
+        for (&byte, offset) in bytes.iter().zip(0..) {
+            if let Some(index) = self.ram_index(address + offset) {
+                self.ram[index] = byte;
+            }
+        }
+    }
+
+    /// Smaller RAM repeats to the end of its 4 MB. With 2.5 MB, only the second row of chips does.
+    fn ram_index(&self, address: Address) -> Option<usize> {
+        let (address, size) =
+            ((address < ROM.start).then_some(address.get() as usize)?, self.ram.len());
+        let top_row = 1 << size.trailing_zeros();
+        Some(if address < size { address } else { size - top_row + address % top_row })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn buffers_at_the_top_of_four_megabytes_reach_the_top_of_any_ram() {
+        for size in ["512K", "1M", "2M", "2.5M", "4M"] {
+            let size: RamSize = size.parse().unwrap();
+            let mut memory = Memory::new(size);
+            memory.write(Address::new(0x3F_A700), &[0x12, 0x34]);
+            assert_eq!(memory.word(Address::new(size.bytes() - 0x5900)), 0x1234, "{size}");
+        }
+    }
+
+    #[test]
+    fn rom_repeats_and_cannot_be_written() {
+        let mut memory = Memory::new(RamSize::default());
+        memory.set_rom(vec![1, 2, 3, 4]);
+        memory.write(ROM.start - 1, &[9, 9]);
+        assert_eq!(memory.bytes(ROM.start - 1, 7), [9, 1, 2, 3, 4, 1, 2]);
+    }
+}

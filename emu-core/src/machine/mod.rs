@@ -1,0 +1,187 @@
+//! The CPU, the board, the plugins and the host, joined.
+
+mod counts;
+mod run;
+
+use std::collections::VecDeque;
+use std::ops::{ControlFlow, Range};
+
+pub use run::Handover;
+
+use crate::board::Board;
+use crate::cpu::{Cpu, Registers};
+use crate::{
+    Address, Console, Host, Input, Memory, Model, Notice, Plugin, RamSize, Stop, Transfer,
+    TransferKind, View, via,
+};
+use counts::Counts;
+
+const EVERY_ADDRESS: Range<Address> = Address::new(0)..Address::new(u32::MAX);
+
+/// A compact Macintosh with no software in it.
+///
+/// [`run_bare`](Self::run_bare) runs a freestanding program. The other methods are for a stand-in
+/// for the ROM, which calls [`start`](Self::start), then [`run`](Self::run) until that fails, then
+/// [`finish`](Self::finish).
+pub struct Machine {
+    cpu: Cpu,
+    board: Board,
+    plugins: Vec<Box<dyn Plugin>>,
+    counts: Option<Counts>,
+    /// Absent only while it is being called.
+    host: Option<Box<dyn Host>>,
+    queued_input: VecDeque<Input>,
+    delivered_input: Vec<Input>,
+}
+
+impl Machine {
+    /// A machine with zeroed RAM, at cycle 0, with interrupts masked.
+    pub fn new(model: Model, ram: RamSize, host: impl Host + 'static) -> Self {
+        Self {
+            cpu: Cpu::default(),
+            board: Board::new(model, ram),
+            plugins: Vec::new(),
+            counts: None,
+            host: Some(Box::new(host)),
+            queued_input: VecDeque::new(),
+            delivered_input: Vec::new(),
+        }
+    }
+
+    /// Lets `plugin` watch the run.
+    pub fn add_plugin(&mut self, plugin: impl Plugin + 'static) {
+        if plugin.wants_instruction_counts() {
+            self.counts.get_or_insert_with(Counts::new);
+        }
+        self.plugins.push(Box::new(plugin));
+    }
+
+    /// The machine as it stands.
+    #[inline]
+    pub fn view(&self) -> View<'_> {
+        View { cpu: &self.cpu, board: &self.board }
+    }
+
+    /// RAM, for native code to write.
+    #[inline]
+    pub fn memory_mut(&mut self) -> &mut Memory {
+        &mut self.board.memory
+    }
+
+    /// The registers, for native code to change.
+    #[inline]
+    pub fn registers_mut(&mut self) -> &mut Registers {
+        &mut self.cpu.registers
+    }
+
+    /// Sets the status register.
+    pub fn set_sr(&mut self, sr: u16) {
+        self.cpu.set_sr(sr);
+    }
+
+    /// Reads a VIA register, with its side effects and in no time.
+    pub fn read_via(&mut self, register: via::Register) -> u8 {
+        self.board.read_via(register)
+    }
+
+    /// Writes a VIA register, in no time.
+    pub fn write_via(&mut self, register: via::Register, value: u8) {
+        self.board.write_via(register, value);
+    }
+
+    /// Sets the program counter without telling plugins.
+    pub fn set_pc(&mut self, address: Address) {
+        self.cpu.jump(&self.board, address);
+    }
+
+    /// Sends control to `address` as an instruction of this `kind` would. The stack is the caller's
+    /// business.
+    pub fn transfer(&mut self, kind: TransferKind, address: Address) {
+        let from = self.cpu.pc();
+        self.set_pc(address);
+        self.report_transfer(kind, from);
+    }
+
+    /// Passes a notice to the plugins.
+    pub fn announce(&mut self, notice: Notice) {
+        if let Notice::BlockMoved { from: bytes, .. } | Notice::BlockFreed(bytes) = &notice {
+            self.report_counts(bytes);
+        }
+        self.tell_plugins(|plugin, view| plugin.notice(view, &notice));
+    }
+
+    /// Tells the host that the application has asked for an event.
+    pub fn report_event_request(&mut self, found: bool) -> Result<(), Stop> {
+        self.ask_host(|host, console| host.event_request(console, found))
+    }
+
+    /// The input that has reached the machine since the last call.
+    pub fn take_input(&mut self) -> Vec<Input> {
+        std::mem::take(&mut self.delivered_input)
+    }
+
+    /// Tells the plugins that the run begins.
+    pub fn start(&mut self) {
+        self.tell_plugins(|plugin, view| plugin.start(view));
+    }
+
+    /// Tells the plugins that the run is over.
+    pub fn finish(&mut self, stop: &Stop) {
+        self.report_counts(&EVERY_ADDRESS);
+        self.tell_plugins(|plugin, view| plugin.finish(view, stop));
+    }
+
+    pub(crate) fn queue_input(&mut self, input: Input) {
+        self.queued_input.push_back(input);
+    }
+
+    pub(crate) fn mark(&mut self, name: &str) {
+        self.report_counts(&EVERY_ADDRESS);
+        self.tell_plugins(|plugin, view| plugin.mark(view, name));
+    }
+
+    fn deliver_input(&mut self) {
+        while let Some(input) = self.queued_input.pop_front() {
+            self.delivered_input.push(input);
+            match input {
+                Input::MouseMove { .. } => continue,
+                Input::MouseDown => self.board.button_is_down = true,
+                Input::MouseUp => self.board.button_is_down = false,
+                Input::KeyDown(_) | Input::KeyUp(_) => {}
+            }
+            break;
+        }
+    }
+
+    #[inline]
+    fn report_transfer(&mut self, kind: TransferKind, from: Address) {
+        self.tell_plugins(|plugin, view| {
+            plugin.transfer(view, Transfer { kind, from, to: view.pc(), sp: view.sp() });
+        });
+    }
+
+    fn report_counts(&mut self, range: &Range<Address>) {
+        let counts = self.counts.as_mut().map(|counts| counts.drain(range)).unwrap_or_default();
+        if !counts.is_empty() {
+            self.tell_plugins(|plugin, view| plugin.executed(view, &counts));
+        }
+    }
+
+    #[inline]
+    fn tell_plugins(&mut self, mut hook: impl FnMut(&mut dyn Plugin, View)) {
+        let view = View { cpu: &self.cpu, board: &self.board };
+        for plugin in &mut self.plugins {
+            hook(plugin.as_mut(), view);
+        }
+    }
+
+    fn ask_host(
+        &mut self,
+        question: impl FnOnce(&mut dyn Host, &mut Console) -> ControlFlow<Stop>,
+    ) -> Result<(), Stop> {
+        let Some(mut host) = self.host.take() else { return Ok(()) };
+        let answer = question(host.as_mut(), &mut Console(self));
+        self.host = Some(host);
+        answer.break_value().map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,85 @@
+//! What the system software tells plugins, which the CPU alone cannot show.
+
+use std::ops::Range;
+
+use crate::Address;
+
+/// An announcement to every [`Plugin`](crate::Plugin).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// The launch begins. It ends with a [`Call`](crate::TransferKind::Call) to the program's
+    /// first jump-table entry.
+    Launch,
+
+    /// A trap begins, and none of its cycles are on the clock yet. The stack pointer is at its
+    /// return address.
+    ///
+    /// A patch, like any callback, is entered by a [`Call`](crate::TransferKind::Call), though it
+    /// shares the return address of a Toolbox trap. The trap is over when control leaves through
+    /// that address, whether native code or a patch takes it there.
+    TrapEntry {
+        /// Its name, without the underscore.
+        name: &'static str,
+        /// How control got here.
+        route: TrapRoute,
+    },
+
+    /// The native code of the innermost trap is done. Its [`Return`](crate::TransferKind::Return)
+    /// follows at once.
+    TrapExit,
+
+    /// What is running now only waits, until [`IdleEnd`](Self::IdleEnd). Interrupts still arrive
+    /// meanwhile and are not idle. After a STOP instruction, the end comes before the interrupt.
+    IdleBegin,
+
+    /// The wait is over.
+    IdleEnd,
+
+    /// The application's stack, from the lowest address that it may reach.
+    Stack(Range<Address>),
+
+    /// The application's jump table.
+    JumpTable(Range<Address>),
+
+    /// A heap block now has these bytes: it is new, or has changed its size in place.
+    BlockAllocated(Range<Address>),
+
+    /// A heap block is about to move.
+    BlockMoved {
+        /// Its bytes now.
+        from: Range<Address>,
+        /// Where they will start.
+        to: Address,
+    },
+
+    /// A heap block is about to be freed or purged.
+    BlockFreed(Range<Address>),
+
+    /// A resource has been read into a heap block, and goes wherever that block does. Any type may
+    /// hold code.
+    ResourceLoaded {
+        /// Its type.
+        kind: [u8; 4],
+        /// Its ID.
+        id: i16,
+        /// Its bytes.
+        bytes: Range<Address>,
+    },
+
+    /// The `VBLTask` record at this address has joined the vertical retrace queue.
+    VblTaskInstalled(Address),
+
+    /// It has left the queue.
+    VblTaskRemoved(Address),
+}
+
+/// How control reached a trap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TrapRoute {
+    /// Through the A-line instruction at this address, which counts as part of the trap.
+    Instruction(Address),
+    /// By a jump or a call to its address in ROM, already reported as a
+    /// [`Transfer`](crate::Transfer). A patch that chains to the original comes this way.
+    Address,
+}

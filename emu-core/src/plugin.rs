@@ -1,0 +1,145 @@
+//! The hooks through which a plugin watches a run.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::cpu::Vector;
+use crate::{Address, Cycles, Notice, Stop, View};
+
+/// Something that watches a run and cannot change it.
+///
+/// Every hook does nothing unless overridden. To read a plugin's results, give the machine a clone
+/// of an `Rc<RefCell<_>>` that holds it.
+#[expect(unused_variables, reason = "the default hooks name their arguments")]
+pub trait Plugin {
+    /// The run is about to begin.
+    fn start(&mut self, view: View) {}
+
+    /// A frame has begun. This is the instruction boundary at which the CPU takes the interrupt,
+    /// or would if it were not masked; nothing has been pushed yet.
+    fn vertical_blank(&mut self, view: View) {}
+
+    /// Control has left the straight line. The cycles of the instruction that did it are on the
+    /// clock.
+    fn transfer(&mut self, view: View, transfer: Transfer) {}
+
+    /// The CPU is about to take an interrupt. A [`TransferKind::Interrupt`] follows.
+    fn interrupt(&mut self, view: View, level: u8) {}
+
+    /// When this plugin wants [`timer`](Self::timer) called. The machine asks at the start, after
+    /// each timer and after each vertical blank.
+    fn next_timer(&self) -> Option<Cycles> {
+        None
+    }
+
+    /// The first instruction boundary at or after [`next_timer`](Self::next_timer).
+    fn timer(&mut self, view: View) {}
+
+    /// Whether to count for [`executed`](Self::executed). The machine asks once.
+    fn wants_instruction_counts(&self) -> bool {
+        false
+    }
+
+    /// Counts since the last batch, in the order of their addresses. Those inside a heap block
+    /// arrive before it moves or is freed, and all arrive before a mark and before the finish.
+    fn executed(&mut self, view: View, counts: &[InstructionCount]) {}
+
+    /// The system software has something to announce.
+    fn notice(&mut self, view: View, notice: &Notice) {}
+
+    /// The host has named this moment.
+    fn mark(&mut self, view: View, name: &str) {}
+
+    /// The run is over.
+    fn finish(&mut self, view: View, stop: &Stop) {}
+}
+
+/// One transfer of control, as the CPU sees it. What it means, such as whether an RTS returns or
+/// jumps, is for the plugin to decide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Transfer {
+    /// What did it.
+    pub kind: TransferKind,
+    /// The address of the instruction, or of the native routine, that did it.
+    pub from: Address,
+    /// Where control has gone.
+    pub to: Address,
+    /// The stack pointer afterwards.
+    pub sp: Address,
+}
+
+/// What made a [`Transfer`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TransferKind {
+    /// A taken Bcc, BRA or DBcc.
+    Branch,
+    /// JMP.
+    Jump,
+    /// JSR or BSR, or native code calling guest code.
+    Call,
+    /// RTS or RTR, or a native routine returning.
+    Return,
+    /// RTE.
+    ExceptionReturn,
+    /// An instruction raised this exception.
+    Exception(Vector),
+    /// The CPU took an interrupt. `from` is the instruction that it will come back to.
+    Interrupt,
+}
+
+/// What the instruction at one address has cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InstructionCount {
+    /// Its first word.
+    pub address: Address,
+    /// How often it ran.
+    pub executions: u64,
+    /// Its cycles over all of those, wait states included.
+    pub cycles: Cycles,
+}
+
+impl<P: Plugin> Plugin for Rc<RefCell<P>> {
+    fn start(&mut self, view: View) {
+        self.borrow_mut().start(view);
+    }
+
+    fn vertical_blank(&mut self, view: View) {
+        self.borrow_mut().vertical_blank(view);
+    }
+
+    fn transfer(&mut self, view: View, transfer: Transfer) {
+        self.borrow_mut().transfer(view, transfer);
+    }
+
+    fn interrupt(&mut self, view: View, level: u8) {
+        self.borrow_mut().interrupt(view, level);
+    }
+
+    fn next_timer(&self) -> Option<Cycles> {
+        self.borrow().next_timer()
+    }
+
+    fn timer(&mut self, view: View) {
+        self.borrow_mut().timer(view);
+    }
+
+    fn wants_instruction_counts(&self) -> bool {
+        self.borrow().wants_instruction_counts()
+    }
+
+    fn executed(&mut self, view: View, counts: &[InstructionCount]) {
+        self.borrow_mut().executed(view, counts);
+    }
+
+    fn notice(&mut self, view: View, notice: &Notice) {
+        self.borrow_mut().notice(view, notice);
+    }
+
+    fn mark(&mut self, view: View, name: &str) {
+        self.borrow_mut().mark(view, name);
+    }
+
+    fn finish(&mut self, view: View, stop: &Stop) {
+        self.borrow_mut().finish(view, stop);
+    }
+}

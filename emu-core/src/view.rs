@@ -1,0 +1,127 @@
+//! A look at the machine that cannot change it.
+
+use std::ops::{Add, AddAssign, Sub};
+
+use crate::board::Board;
+use crate::cpu::{Cpu, Registers};
+use crate::{Address, Cycles, Memory};
+
+/// Running totals since the start of the run. The difference of two is the cost of a span.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counters {
+    /// The clock.
+    pub cycles: Cycles,
+    /// Instructions that the 68000 has executed.
+    pub instructions: u64,
+    /// Its read cycles on the bus, instruction fetches included.
+    pub reads: u64,
+    /// Its write cycles on the bus.
+    pub writes: u64,
+    /// The cycles that it has waited for RAM or for the VIA.
+    pub wait_states: u64,
+}
+
+impl Counters {
+    #[inline]
+    fn zip_with(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        Self {
+            cycles: Cycles(combine(self.cycles.0, other.cycles.0)),
+            instructions: combine(self.instructions, other.instructions),
+            reads: combine(self.reads, other.reads),
+            writes: combine(self.writes, other.writes),
+            wait_states: combine(self.wait_states, other.wait_states),
+        }
+    }
+}
+
+impl Add for Counters {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        self.zip_with(other, u64::add)
+    }
+}
+
+impl AddAssign for Counters {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl Sub for Counters {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        self.zip_with(other, u64::sub)
+    }
+}
+
+/// The machine between two instructions. Looking takes no guest time and disturbs no device.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub(crate) cpu: &'a Cpu,
+    pub(crate) board: &'a Board,
+}
+
+impl<'a> View<'a> {
+    /// Cycles since the start of the run.
+    #[inline]
+    pub fn clock(self) -> Cycles {
+        self.board.clock()
+    }
+
+    /// The clock, with the other running totals.
+    #[inline]
+    pub fn counters(self) -> Counters {
+        self.board.counters
+    }
+
+    /// Vertical blanks so far.
+    #[inline]
+    pub fn frames(self) -> u64 {
+        self.board.frames
+    }
+
+    /// The data and address registers.
+    #[inline]
+    pub fn registers(self) -> &'a Registers {
+        &self.cpu.registers
+    }
+
+    /// The address of the next instruction.
+    #[inline]
+    pub fn pc(self) -> Address {
+        self.cpu.pc()
+    }
+
+    /// The active stack pointer.
+    #[inline]
+    pub fn sp(self) -> Address {
+        Address::new(self.cpu.registers.a[7])
+    }
+
+    /// The status register.
+    #[inline]
+    pub fn sr(self) -> u16 {
+        self.cpu.sr()
+    }
+
+    /// RAM and ROM.
+    #[inline]
+    pub fn memory(self) -> &'a Memory {
+        &self.board.memory
+    }
+
+    /// The screen buffer that is on show; see [`SCREEN_BYTES`](crate::buffers::SCREEN_BYTES).
+    pub fn screen(self) -> &'a [u8] {
+        self.board.screen()
+    }
+
+    /// The sound buffer that is playing, unless the speaker is off.
+    pub fn sound(self) -> Option<&'a [u8]> {
+        self.board.sound()
+    }
+}

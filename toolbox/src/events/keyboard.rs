@@ -1,0 +1,65 @@
+//! The US keyboard: the virtual key codes of [`Input::KeyDown`](emu_core::Input::KeyDown), and
+//! the characters that they type.
+
+use mac_files::mac_roman;
+
+use super::modifier;
+
+/// The Command key.
+pub const COMMAND: u8 = 0x37;
+/// The Shift key.
+pub const SHIFT: u8 = 0x38;
+/// The Caps Lock key.
+pub const CAPS_LOCK: u8 = 0x39;
+/// The Option key.
+pub const OPTION: u8 = 0x3A;
+/// The Control key.
+pub const CONTROL: u8 = 0x3B;
+
+pub(super) const MODIFIERS: [(u8, u16); 5] = [
+    (COMMAND, modifier::COMMAND),
+    (SHIFT, modifier::SHIFT),
+    (CAPS_LOCK, modifier::CAPS_LOCK),
+    (OPTION, modifier::OPTION),
+    (CONTROL, modifier::CONTROL),
+];
+
+// The main block, by key code.
+const PLAIN: &str = "asdfhgzxcv§bqweryt123465=97-80]ou[ip\rlj'k;\\,/nm.\t `\x08\x03\x1B";
+const SHIFTED: &str = "ASDFHGZXCV±BQWERYT!@#$^%+(&_*)}OU{IP\rLJ\"K:|<?NM>\t ~\x08\x03\x1B";
+const WITH_OPTION: &str = "åß∂ƒ˙©Ω≈ç√§∫œ∑´®¥†¡™£¢§∞≠ª¶–•º‘ø¨“ˆπ\r¬∆æ˚…«≤÷˜µ≥\t\u{A0}`\x08\x03\x1B";
+
+/// The keypad and the arrows, which type the same whatever is held.
+#[rustfmt::skip]
+const OTHERS: [(u8, u8); 22] = [
+    (0x41, b'.'), (0x43, b'*'), (0x45, b'+'), (0x47, 0x1B), (0x4B, b'/'), (0x4C, 0x03),
+    (0x4E, b'-'), (0x51, b'='), (0x52, b'0'), (0x53, b'1'), (0x54, b'2'), (0x55, b'3'),
+    (0x56, b'4'), (0x57, b'5'), (0x58, b'6'), (0x59, b'7'), (0x5B, b'8'), (0x5C, b'9'),
+    (0x7B, 0x1C), (0x7C, 0x1D), (0x7D, 0x1F), (0x7E, 0x1E),
+];
+
+/// The key of the main block that types `character` with nothing held.
+pub fn key_for(character: char) -> Option<u8> {
+    PLAIN.chars().position(|typed| typed == character).map(|code| code as u8)
+}
+
+pub(super) fn character(code: u8, modifiers: u16) -> Option<u8> {
+    let holds = |modifier| modifiers & modifier != 0;
+    let layer = if holds(modifier::OPTION) {
+        WITH_OPTION
+    } else if holds(modifier::SHIFT) && !holds(modifier::COMMAND) {
+        SHIFTED
+    } else {
+        PLAIN
+    };
+    let Some(&typed) = mac_roman::encode(layer).get(usize::from(code)) else {
+        return OTHERS.iter().find(|&&(key, _)| key == code).map(|&(_, typed)| typed);
+    };
+    Some(if holds(modifier::CONTROL) && typed.is_ascii_alphabetic() {
+        typed & 0x1F
+    } else if holds(modifier::CAPS_LOCK) {
+        typed.to_ascii_uppercase()
+    } else {
+        typed
+    })
+}

@@ -1,0 +1,103 @@
+//! The Toolbox Event Manager: asking for events, and waiting.
+
+use emu_core::Cycles;
+use emu_core::timing::CYCLES_PER_FRAME;
+
+use super::queue::os_event;
+use super::{EventRecord, button, what};
+use crate::low_memory::TICKS;
+use crate::prelude::*;
+
+traps! {
+    0xA970 GetNextEvent(mask: u16, event: Ptr<EventRecord>) -> bool => poll::<true>;
+    0xA971 EventAvail(mask: u16, event: Ptr<EventRecord>) -> bool => poll::<false>;
+    0xA860 WaitNextEvent(mask: u16, event: Ptr<EventRecord>, sleep: u32, mouse_region: Handle) -> bool
+        => wait_next_event;
+    0xA973 StillDown() -> bool => still_down;
+    0xA977 WaitMouseUp() -> bool => wait_mouse_up;
+    0xA975 TickCount() -> u32 => |mac: &Mac| mac.read(TICKS);
+    0xA03B Delay(ticks: A0<i32>) -> D0<u32> => delay;
+}
+
+/// The event of the highest priority that `mask` admits.
+fn find_event(mac: &mut Mac, mask: u16, remove: bool) -> Trap<Option<EventRecord>> {
+    mac.charge(Work::EventPoll, 1);
+    os_event(mac, mask, remove)
+}
+
+/// Takes the next event, for a native event loop. One that gets none should [`wait_for_tick`].
+pub(crate) fn next_event(mac: &mut Mac, mask: u16) -> Trap<Option<EventRecord>> {
+    let event = find_event(mac, mask, true)?;
+    conclude_request(mac, event.is_some())?;
+    Ok(event)
+}
+
+/// A request that finds nothing is idle time, with its dispatch.
+fn conclude_request(mac: &mut Mac, found: bool) -> Trap {
+    mac.machine.report_event_request(found)?;
+    if found { Ok(()) } else { mac.idle(Cycles(0)) }
+}
+
+pub(super) fn answer(
+    mac: &mut Mac,
+    event: Option<EventRecord>,
+    out: Ptr<EventRecord>,
+) -> Trap<bool> {
+    mac.write(out, event.unwrap_or_else(|| EventRecord::now(mac, what::NULL, 0)));
+    conclude_request(mac, event.is_some())?;
+    Ok(event.is_some())
+}
+
+fn poll<const REMOVE: bool>(mac: &mut Mac, mask: u16, out: Ptr<EventRecord>) -> Trap<bool> {
+    let event = find_event(mac, mask, REMOVE)?;
+    answer(mac, event, out)
+}
+
+fn wait_next_event(
+    mac: &mut Mac,
+    mask: u16,
+    out: Ptr<EventRecord>,
+    sleep: u32,
+    _mouse_region: Handle,
+) -> Trap<bool> {
+    let began = mac.read(TICKS);
+    loop {
+        let found = poll::<true>(mac, mask, out)?;
+        if found || mac.read(TICKS).wrapping_sub(began) >= sleep {
+            return Ok(found);
+        }
+        wait_for_tick(mac)?;
+    }
+}
+
+/// Idles until the next vertical blank has been served. Input changes at no other time.
+pub(crate) fn wait_for_tick(mac: &mut Mac) -> Trap {
+    mac.idle(Cycles(0))?;
+    let into_frame = Cycles(mac.machine.view().clock().0 % CYCLES_PER_FRAME.0);
+    // One cycle past the edge, since an interrupt gets in only while time is still owed.
+    mac.idle(CYCLES_PER_FRAME - into_frame + Cycles(1))
+}
+
+pub(crate) fn delay(mac: &mut Mac, ticks: i32) -> Trap<u32> {
+    let began = mac.read(TICKS);
+    mac.idle(Cycles(0))?;
+    while (mac.read(TICKS).wrapping_sub(began) as i32) < ticks {
+        wait_for_tick(mac)?;
+    }
+    Ok(mac.read(TICKS))
+}
+
+/// Whether the button has been down ever since the last mouse event that was taken.
+pub(crate) fn still_down(mac: &mut Mac) -> Trap<bool> {
+    let mouse_events = 1 << what::MOUSE_DOWN | 1 << what::MOUSE_UP;
+    Ok(button(mac) && os_event(mac, mouse_events, false)?.is_none())
+}
+
+/// Like [`still_down`], and takes the mouse-up event once there is one.
+pub(crate) fn wait_mouse_up(mac: &mut Mac) -> Trap<bool> {
+    let is_down = still_down(mac)?;
+    if !is_down {
+        os_event(mac, 1 << what::MOUSE_UP, true)?;
+    }
+    Ok(is_down)
+}

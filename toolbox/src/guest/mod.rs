@@ -1,0 +1,76 @@
+//! Typed access to guest memory.
+//!
+//! Native code cannot fault: any address reads and writes as the bus would have it.
+
+mod pointer;
+mod queue;
+mod record;
+mod stored;
+mod string;
+
+pub(crate) use pointer::{Handle, ProcPtr, Ptr};
+pub(crate) use queue::{Link, Queue};
+pub(crate) use record::record;
+pub(crate) use stored::Stored;
+pub(crate) use string::{PString, Str255};
+
+use emu_core::Memory;
+
+use crate::Mac;
+use crate::error::{Trap, crash};
+
+/// More than any list that fits in RAM and still leaves the machine usable.
+const LONGEST_LIST: usize = 10_000;
+
+impl Mac {
+    #[inline]
+    pub(crate) fn memory(&self) -> &Memory {
+        self.machine.view().memory()
+    }
+
+    #[inline]
+    pub(crate) fn read<T: Stored>(&self, from: Ptr<T>) -> T {
+        T::load(self.memory(), from.address())
+    }
+
+    #[inline]
+    pub(crate) fn write<T: Stored>(&mut self, to: Ptr<T>, value: T) {
+        value.store(self.machine.memory_mut(), to.address());
+    }
+
+    /// Replaces a value with a function of itself.
+    pub(crate) fn update<T: Stored>(&mut self, at: Ptr<T>, change: impl FnOnce(T) -> T) {
+        self.write(at, change(self.read(at)));
+    }
+
+    /// Where a handle's block is now. Allocating, and so calling the guest, may move it.
+    #[inline]
+    pub(crate) fn deref<T>(&self, handle: Handle<T>) -> Ptr<T> {
+        self.read(handle.master())
+    }
+
+    pub(crate) fn read_bytes<T>(&self, from: Ptr<T>, length: u32) -> Vec<u8> {
+        self.memory().bytes(from.address(), length)
+    }
+
+    pub(crate) fn write_bytes<T>(&mut self, to: Ptr<T>, bytes: &[u8]) {
+        self.machine.memory_mut().write(to.address(), bytes);
+    }
+
+    /// The members of a linked list that ends in nil. One that never ends is a crash, in which
+    /// `name` says which list it was.
+    pub(crate) fn list<P: Copy + Default + PartialEq>(
+        &self,
+        name: &str,
+        first: P,
+        next: impl Fn(P) -> P,
+    ) -> Trap<Vec<P>> {
+        let links = std::iter::successors(Some(first), |&member| Some(next(member)));
+        let members: Vec<P> =
+            links.take_while(|&member| member != P::default()).take(LONGEST_LIST).collect();
+        if members.len() == LONGEST_LIST {
+            return crash(format!("the {name} is circular"));
+        }
+        Ok(members)
+    }
+}

@@ -1,0 +1,77 @@
+//! Low memory and the system heap, as the ROM leaves them.
+
+use emu_core::timing::{SCREEN_HEIGHT, SCREEN_WIDTH};
+use emu_core::{ROM, buffers, via};
+
+use super::Settings;
+use crate::low_memory::*;
+use crate::memory::{self, APPL_ZONE, SYS_ZONE};
+use crate::prelude::*;
+use crate::{events, interrupts, trap};
+
+/// The first address after the trap tables.
+const SYSTEM_ZONE: Ptr<memory::Zone> = Ptr::at(0x2000);
+const KB: u32 = 1024;
+const SILENCE: u8 = 0x80;
+
+/// Leaves the system zone current, and interrupts masked.
+pub(crate) fn boot(mac: &mut Mac, settings: &Settings) -> Trap {
+    let ram = mac.memory().ram().len() as u32;
+    let below_top = |bytes| Ptr::at(ram - bytes);
+    trap::install(mac);
+    interrupts::install(mac);
+
+    mac.write(MEM_TOP, below_top(0));
+    // Everything stays under the alternate buffers, so that any application may use them.
+    mac.write(BUF_PTR, below_top(buffers::ALTERNATE_SCREEN));
+    mac.set_sp(mac.read(BUF_PTR));
+    mac.write(SCRN_BASE, below_top(buffers::MAIN_SCREEN));
+    mac.write(SOUND_BASE, below_top(buffers::MAIN_SOUND));
+    for buffer in [buffers::MAIN_SOUND, buffers::ALTERNATE_SOUND] {
+        mac.write_bytes(below_top(buffer), &[SILENCE, 0].repeat(buffers::SOUND_BYTES / 2));
+    }
+    let gray =
+        [[0xAA; SCREEN_WIDTH / 8], [0x55; SCREEN_WIDTH / 8]].concat().repeat(SCREEN_HEIGHT / 2);
+    mac.write_bytes(mac.read(SCRN_BASE), &gray);
+
+    describe_hardware(mac);
+    mac.write(TIME, settings.date);
+    mac.write(RND_SEED, settings.date);
+    mac.write(FINDER_NAME, PString::new("Finder"));
+    mac.write(SYS_VERSION, 0x0701);
+    mac.write(DOUBLE_TIME, 32);
+    mac.write(CARET_TIME, 32);
+    mac.write(SD_VOLUME, 7);
+    mac.write(MBAR_HEIGHT, 20);
+    mac.write(LO_3_BYTES, 0x00FF_FFFF);
+    mac.write(ONE_ONE, 0x0001_0001);
+    mac.write(MINUS_ONE, -1);
+    mac.write(MIN_STACK, KB);
+    // A Plus gives 8K. Programs from modern compilers are tested on larger machines, and need more.
+    mac.write(DEFLT_STACK, (ram / 64).max(8 * KB));
+
+    let application_zone = SYSTEM_ZONE.byte_add((ram / 16).clamp(64 * KB, 192 * KB));
+    mac.write(SYS_ZONE, SYSTEM_ZONE);
+    mac.write(APPL_ZONE, application_zone);
+    memory::create_zone(mac, SYSTEM_ZONE, application_zone.cast(), 32)?;
+    events::install(mac)
+}
+
+fn describe_hardware(mac: &mut Mac) {
+    /// The 128K ROM, with no Color QuickDraw.
+    const NEW_ROM: u16 = 0x7FFF;
+    /// A SCSI port and the larger clock chip.
+    const PLUS_HARDWARE: u16 = 0xC000;
+    const DOTS_PER_INCH: i16 = 72;
+
+    mac.write(ROM_BASE, Ptr::new(ROM.start));
+    mac.write(ROM_85, NEW_ROM);
+    mac.write(HW_CFG_FLAGS, PLUS_HARDWARE);
+    mac.write(VIA, Ptr::new(via::BASE));
+    mac.write(SCC_READ, Ptr::at(0x9F_FFF8));
+    mac.write(SCC_WRITE, Ptr::at(0xBF_FFF9));
+    mac.write(IWM, Ptr::at(0xDF_E1FF));
+    mac.write(SCREEN_ROW, SCREEN_WIDTH as i16 / 8);
+    mac.write(SCREEN_H_RES, DOTS_PER_INCH);
+    mac.write(SCREEN_V_RES, DOTS_PER_INCH);
+}

@@ -1,0 +1,144 @@
+//! From power-on to the application's first instruction.
+
+mod boot;
+mod segments;
+
+use std::path::PathBuf;
+
+use emu_core::{Machine, Notice, Stop};
+use mac_files::{Application, ResourceFork, Volume};
+
+pub(crate) use boot::boot;
+
+use crate::low_memory::*;
+use crate::memory::{self, APPL_ZONE};
+use crate::prelude::*;
+use crate::trap::{Entry, Routine};
+use crate::{Costs, resources, system};
+
+pub(crate) const MODULES: &[&[Routine]] = &[segments::TRAPS];
+
+/// The application's zone starts at this size, and grows as it must.
+const FIRST_ZONE_BYTES: u32 = 16 * 1024;
+const MASTERS_PER_BLOCK: i16 = 64;
+const INTERRUPTS_ON: u16 = 0x2000;
+
+/// The world that an application starts in.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The date at launch, in seconds since 1904 began.
+    pub date: u32,
+    /// Where the files that the guest writes go, and are found again. With none they last for the
+    /// run alone.
+    pub save_dir: Option<PathBuf>,
+    /// The model of Toolbox time.
+    pub costs: Costs,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        /// Noon on 1 June 1992.
+        const DATE: u32 = 2_790_244_800;
+        Self { date: DATE, save_dir: None, costs: Costs::default() }
+    }
+}
+
+/// How a run went.
+#[non_exhaustive]
+pub struct Outcome {
+    /// Why it ended.
+    pub stop: Stop,
+    /// The machine as the application left it.
+    pub machine: Machine,
+}
+
+/// Launches an application from its volume, and runs it to the end.
+pub fn run(
+    machine: Machine,
+    volume: &Volume,
+    application: &Application,
+    settings: &Settings,
+) -> Outcome {
+    let mut mac = Mac::new(machine, &settings.costs);
+    mac.machine.start();
+    mac.machine.announce(Notice::Launch);
+    let stop = mac.run_to_end(|mac| {
+        boot(mac, settings)?;
+        // FILES: mount `volume` here, with `settings.save_dir`.
+        let _ = volume;
+        resources::open_system_file(mac, system::resources(mac))?;
+        let table = JumpTable::of(&application.resources)?;
+        make_world(mac, &table, &application.file.name)?;
+        resources::open_application(mac, &application.resources)?;
+
+        mac.charge(Work::Launch, 1);
+        mac.settle()?;
+        mac.machine.set_sr(INTERRUPTS_ON);
+        mac.push(Entry::AfterApplication.pointer());
+        mac.enter_guest(mac.a5::<u8>().byte_add(table.offset.wrapping_add(2)))
+    });
+    mac.machine.finish(&stop);
+    Outcome { stop, machine: mac.machine }
+}
+
+/// `CODE 0`.
+pub(crate) struct JumpTable<'a> {
+    pub above_a5: u32,
+    pub below_a5: u32,
+    /// From A5.
+    pub offset: u32,
+    pub entries: &'a [u8],
+}
+
+impl<'a> JumpTable<'a> {
+    fn of(fork: &'a ResourceFork) -> Trap<Self> {
+        let code_0 = fork.get(ResType::CODE, 0).map_or(&[][..], |resource| &resource.data);
+        let Some((header, entries)) =
+            code_0.split_at_checked(16).filter(|(_, entries)| entries.len() >= 8)
+        else {
+            return crash("CODE 0 holds no jump table");
+        };
+        let [above_a5, below_a5, _, offset] =
+            std::array::from_fn(|i| u32::from_be_bytes(header.as_chunks().0[i]));
+        Ok(Self { above_a5, below_a5, offset, entries })
+    }
+}
+
+/// Lays out, from the top down: the jump table, A5, the globals, the stack, and the heap.
+pub(crate) fn make_world(mac: &mut Mac, table: &JumpTable, name: &str) -> Trap {
+    let (zone, top) = (mac.read(APPL_ZONE), mac.read(BUF_PTR));
+    let stack_bytes = mac.read(DEFLT_STACK);
+    let above = u64::from(table.above_a5).max(u64::from(table.offset) + table.entries.len() as u64);
+    let above = above.next_multiple_of(4);
+    let needed = above + u64::from(table.below_a5) + u64::from(stack_bytes + FIRST_ZONE_BYTES);
+    if needed > top.address().bytes_from(zone.address()).into() {
+        return crash(format!(
+            "out of memory: the application's globals and stack need {needed} bytes"
+        ));
+    }
+
+    let a5 = top.byte_sub::<u8>(above as u32);
+    let stack_base = a5.byte_sub(table.below_a5.next_multiple_of(2));
+    let stack_limit = stack_base.byte_sub(stack_bytes);
+    mac.machine.registers_mut().a[5] = a5.address().get();
+    mac.set_sp(stack_base);
+    mac.write(CURRENT_A5, a5);
+    mac.write(CUR_STACK_BASE, stack_base);
+    mac.write(STK_LOW_PT, stack_base);
+    mac.write(APPL_LIMIT, stack_limit);
+    mac.machine.announce(Notice::Stack(stack_limit.address()..stack_base.address()));
+
+    let entries = a5.byte_add::<u8>(table.offset);
+    mac.write_bytes(entries, table.entries);
+    mac.write(CUR_JT_OFFSET, table.offset as u16);
+    // CodeWarrior unpacks more entries than CODE 0 holds, up to the size above A5.
+    mac.machine.announce(Notice::JumpTable(entries.address()..top.address()));
+
+    mac.write(CUR_AP_NAME, PString::new(mac_files::mac_roman::encode(name)));
+    let no_documents = memory::new_handle(mac, 4)?;
+    mac.write(APP_PARM_HANDLE, no_documents);
+    mac.write(a5.byte_add(16), no_documents);
+
+    memory::create_zone(mac, zone, zone.byte_add(FIRST_ZONE_BYTES), MASTERS_PER_BLOCK)
+}

@@ -1,0 +1,116 @@
+//! The Segment Loader. Far-model and CodeWarrior runtimes bring their own, as patches.
+
+use emu_core::Stop;
+
+use crate::low_memory::{APP_PARM_HANDLE, CUR_AP_NAME, CUR_AP_REF_NUM, CUR_JT_OFFSET, CURRENT_A5};
+use crate::memory::{self, LOCKED, PURGEABLE};
+use crate::prelude::*;
+use crate::resources::get_resource;
+
+traps! {
+    0xA9F0 LoadSeg(segment: i16) => load_seg;
+    0xA9F1 UnloadSeg(routine: Ptr<u16>) => unload_seg;
+    0xA9F4 ExitToShell() => exit_to_shell;
+    0xA9F5 GetAppParms(name: Ptr<Str255>, ref_num: Ptr<i16>, documents: Ptr<Handle>) => get_app_parms;
+}
+
+record! {
+    struct SegmentHeader: 4 {
+        /// From the start of the jump table.
+        first_entry: u16,
+        entry_count: u16,
+    }
+
+    /// `MOVE.W #segment,-(SP)`, then `_LoadSeg`.
+    struct UnloadedEntry: 8 {
+        offset: u16,
+        push: u16,
+        segment: i16,
+        trap: u16,
+    }
+
+    /// `JMP routine`.
+    struct LoadedEntry: 8 {
+        segment: i16,
+        jump: u16,
+        routine: ProcPtr,
+    }
+}
+
+const PUSH_WORD: u16 = 0x3F3C;
+const LOAD_SEG: u16 = 0xA9F0;
+const JUMP_LONG: u16 = 0x4EF9;
+/// An entry's code follows its first word.
+const ENTRY_CODE_BYTES: u32 = 6;
+
+fn load_seg(mac: &mut Mac, segment: i16) -> Trap {
+    let handle = segment_handle(mac, segment)?;
+    let state = memory::h_get_state(mac, handle)?;
+    if state & LOCKED == 0 {
+        memory::move_h_hi(mac, handle)?;
+    }
+    memory::h_set_state(mac, handle, state | LOCKED)?;
+
+    let header = mac.deref(handle);
+    for entry in entries(mac, header) {
+        if mac.read(entry.jump()) != JUMP_LONG {
+            let offset = mac.read(entry.cast::<UnloadedEntry>().offset());
+            let routine = header.after::<u8>().byte_add(offset.into());
+            mac.write(entry, LoadedEntry { segment, jump: JUMP_LONG, routine });
+        }
+    }
+    // Back to the start of the entry that called, which now jumps to its routine.
+    mac.update(mac.sp::<ProcPtr>(), |after_entry| after_entry.byte_sub(ENTRY_CODE_BYTES));
+    Ok(())
+}
+
+fn unload_seg(mac: &mut Mac, routine: Ptr<u16>) -> Trap {
+    let LoadedEntry { segment, jump, .. } = mac.read(routine.byte_sub(2));
+    if jump != JUMP_LONG {
+        return Ok(());
+    }
+    let handle = segment_handle(mac, segment)?;
+    let header = mac.deref(handle);
+    for entry in entries(mac, header) {
+        if mac.read(entry.jump()) == JUMP_LONG {
+            let offset =
+                mac.read(entry.routine()).address().bytes_from(header.after::<u8>().address());
+            let unloaded =
+                UnloadedEntry { offset: offset as u16, push: PUSH_WORD, segment, trap: LOAD_SEG };
+            mac.write(entry.cast(), unloaded);
+        }
+    }
+    memory::h_set_state(mac, handle, memory::h_get_state(mac, handle)? & !LOCKED | PURGEABLE)
+}
+
+fn segment_handle(mac: &mut Mac, segment: i16) -> Trap<Handle<SegmentHeader>> {
+    let handle = get_resource(mac, ResType::CODE, segment).catch()?.unwrap_or_default();
+    if handle.is_nil() || mac.deref(handle).is_nil() {
+        return crash(format!(
+            "CODE {segment} is missing, or there is no room for it (system error 15)"
+        ));
+    }
+    Ok(handle.cast())
+}
+
+fn entries(
+    mac: &mut Mac,
+    header: Ptr<SegmentHeader>,
+) -> impl Iterator<Item = Ptr<LoadedEntry>> + use<> {
+    let SegmentHeader { first_entry, entry_count } = mac.read(header);
+    let table = mac.read(CURRENT_A5).byte_add::<u8>(mac.read(CUR_JT_OFFSET).into());
+    let first = table.byte_add::<LoadedEntry>(first_entry.into());
+    mac.charge(Work::JumpTableEntry, entry_count);
+    (0..entry_count.into()).map(move |index| first.element(index))
+}
+
+fn exit_to_shell(mac: &mut Mac) -> Trap {
+    mac.settle()?;
+    Err(Stop::Exit.into())
+}
+
+fn get_app_parms(mac: &mut Mac, name: Ptr<Str255>, ref_num: Ptr<i16>, documents: Ptr<Handle>) {
+    mac.write(name, Str255::new(mac.read(CUR_AP_NAME)));
+    mac.write(ref_num, mac.read(CUR_AP_REF_NUM));
+    mac.write(documents, mac.read(APP_PARM_HANDLE));
+}

@@ -1,0 +1,69 @@
+//! The machine, with what the Toolbox must keep outside it.
+
+use emu_core::Machine;
+use emu_core::cpu::Registers;
+
+use crate::guest::{Ptr, Stored};
+use crate::trap::{Bill, Costs, Registry, TrapWord};
+
+/// What every native routine works on. State that applications can see lives in guest memory; only
+/// the rest has a field here.
+pub(crate) struct Mac {
+    pub machine: Machine,
+    pub registry: Registry,
+    pub bill: Bill,
+    /// How many native routines are waiting for guest code.
+    pub nesting: u16,
+    pub latest_patched_trap: TrapWord,
+    pub state: ManagerState,
+}
+
+/// What the managers keep on the host.
+#[derive(Default)]
+pub(crate) struct ManagerState {
+    pub resources: crate::resources::State,
+}
+
+impl Mac {
+    pub(crate) fn new(machine: Machine, costs: &Costs) -> Self {
+        const UNIMPLEMENTED: TrapWord = TrapWord(0xA89F);
+        Self {
+            machine,
+            registry: Registry::new(costs),
+            bill: Bill::new(costs),
+            nesting: 0,
+            latest_patched_trap: UNIMPLEMENTED,
+            state: ManagerState::default(),
+        }
+    }
+
+    pub(crate) fn registers(&self) -> Registers {
+        *self.machine.view().registers()
+    }
+
+    pub(crate) fn a5<T>(&self) -> Ptr<T> {
+        Ptr::at(self.machine.view().registers().a[5])
+    }
+
+    pub(crate) fn sp<T>(&self) -> Ptr<T> {
+        Ptr::new(self.machine.view().sp())
+    }
+
+    pub(crate) fn set_sp<T>(&mut self, sp: Ptr<T>) {
+        self.machine.registers_mut().a[7] = sp.address().get();
+    }
+
+    /// Pushes a value, padded to whole words, and gives its address.
+    pub(crate) fn push<T: Stored>(&mut self, value: T) -> Ptr<T> {
+        let slot = self.sp::<T>().byte_sub(T::SIZE.next_multiple_of(2));
+        self.set_sp(slot);
+        self.write(slot, value);
+        slot
+    }
+
+    pub(crate) fn pop<T: Stored>(&mut self) -> T {
+        let slot = self.sp::<T>();
+        self.set_sp(slot.byte_add::<T>(T::SIZE.next_multiple_of(2)));
+        self.read(slot)
+    }
+}

@@ -1,0 +1,244 @@
+//! A zone as a row of blocks, each with an eight-byte header.
+
+use std::ops::Range;
+
+use emu_core::{Address, Notice};
+
+use super::{LOCKED, WRONG_BLOCK, block_move};
+use crate::prelude::*;
+
+record! {
+    #[derive(Default)]
+    struct Zone: 52 {
+        /// The trailer: a free block that is never used.
+        limit: Ptr<Header>,
+        purge_rover: Ptr,
+        free_masters: Handle,
+        free_bytes: u32,
+        grow_proc: ProcPtr,
+        more_masters: i16,
+        flags: u16,
+        unused: [u16; 8],
+        purge_proc: ProcPtr,
+        spare: u32,
+        /// Where the search for a free block starts.
+        rover: Ptr<Header>,
+    }
+
+    struct Header: 8 {
+        /// The kind in the top two bits, the unused bytes in the next six, then the whole size.
+        tag_and_size: u32,
+        /// A relocatable block's master pointer, counted from the zone; a fixed block's zone.
+        link: u32,
+    }
+}
+
+pub(super) const SMALLEST_BLOCK: u32 = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Free,
+    Fixed,
+    Relocatable(Handle),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Block {
+    pub start: Address,
+    /// With the header and the slack.
+    pub size: u32,
+    /// Bytes at the end that were not asked for.
+    pub slack: u32,
+    pub kind: Kind,
+}
+
+/// The size of a block that holds `contents` bytes.
+pub(super) fn physical_size(contents: u32) -> Trap<u32> {
+    if contents >= Address::SPACE / 2 {
+        return Err(OsErr::MEMORY_FULL.into());
+    }
+    Ok((contents + Header::SIZE).next_multiple_of(2).max(SMALLEST_BLOCK))
+}
+
+impl Block {
+    pub(super) fn free(start: Address, size: u32) -> Self {
+        Self { start, size, slack: 0, kind: Kind::Free }
+    }
+
+    pub(super) fn end(self) -> Address {
+        self.start + self.size
+    }
+
+    pub(super) fn contents(self) -> Ptr {
+        Ptr::new(self.start + Header::SIZE)
+    }
+
+    pub(super) fn contents_size(self) -> u32 {
+        self.size.saturating_sub(Header::SIZE + self.slack)
+    }
+
+    pub(super) fn bytes(self) -> Range<Address> {
+        let start = self.contents().address();
+        start..start + self.contents_size()
+    }
+
+    /// Its handle, if it is relocatable and not locked.
+    pub(super) fn movable(self, mac: &Mac) -> Option<Handle> {
+        match self.kind {
+            Kind::Relocatable(handle) if mac.read(handle.state()) & LOCKED == 0 => Some(handle),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_obstacle(self, mac: &Mac) -> bool {
+        self.kind != Kind::Free && self.movable(mac).is_none()
+    }
+}
+
+impl<T> Handle<T> {
+    /// The flag byte of its master pointer.
+    pub(super) fn state(self) -> Ptr<u8> {
+        self.master().cast()
+    }
+
+    /// Points the master pointer at `contents`, and keeps its flags.
+    pub(super) fn repoint(self, mac: &mut Mac, contents: Ptr) {
+        let state = mac.read(self.state());
+        mac.write(self.master(), contents.cast());
+        mac.write(self.state(), state);
+    }
+}
+
+impl Ptr<Zone> {
+    pub(super) fn start(self) -> Address {
+        self.after::<Header>().address()
+    }
+
+    pub(super) fn end(self, mac: &Mac) -> Address {
+        mac.read(self.limit()).address()
+    }
+
+    fn parse_block(self, mac: &Mac, start: Address) -> Option<Block> {
+        let Header { tag_and_size, link } = mac.read(Ptr::new(start));
+        let size = tag_and_size % Address::SPACE;
+        let kind = match tag_and_size >> 30 {
+            0 => Kind::Free,
+            1 => Kind::Fixed,
+            2 => Kind::Relocatable(Handle::new(self.address() + link)),
+            _ => return None,
+        };
+        let fits = start >= self.start() && start.get() + size <= self.end(mac).get();
+        let block = Block { start, size, slack: tag_and_size >> 24 & 0x3F, kind };
+        (fits && size >= Header::SIZE && size.is_multiple_of(2)).then_some(block)
+    }
+
+    /// The block at `start`, or none at the end of the zone.
+    pub(super) fn block_at(self, mac: &mut Mac, start: Address) -> Trap<Option<Block>> {
+        if start >= self.end(mac) {
+            return Ok(None);
+        }
+        mac.charge(Work::HeapBlockExamined, 1);
+        match self.parse_block(mac, start) {
+            None => crash(format!(
+                "the heap at {self:?} is corrupt: the block header at {start} was overwritten"
+            )),
+            block => Ok(block),
+        }
+    }
+
+    pub(super) fn blocks(self, mac: &mut Mac) -> Trap<Vec<Block>> {
+        let (mut blocks, mut next) = (Vec::new(), self.start());
+        while let Some(block) = self.block_at(mac, next)? {
+            next = block.end();
+            blocks.push(block);
+        }
+        Ok(blocks)
+    }
+
+    pub(super) fn write_block(self, mac: &mut Mac, block: Block) {
+        let (tag, link) = match block.kind {
+            Kind::Free => (0, 0),
+            Kind::Fixed => (1, self.address().get()),
+            Kind::Relocatable(handle) => (2, handle.address().bytes_from(self.address())),
+        };
+        let tag_and_size = tag << 30 | block.slack << 24 | block.size;
+        mac.write(Ptr::new(block.start), Header { tag_and_size, link });
+        // The rover must stay on a header.
+        if (block.start..block.end()).contains(&mac.read(self.rover()).address()) {
+            mac.write(self.rover(), Ptr::new(block.start));
+        }
+    }
+
+    /// Makes the start of `room`, which is free, a block of `size`. A rest that is too small to be a
+    /// block stays in it.
+    pub(super) fn occupy(
+        self,
+        mac: &mut Mac,
+        room: Block,
+        size: u32,
+        contents: u32,
+        kind: Kind,
+    ) -> Block {
+        let rest = room.size - size;
+        let size = if rest < SMALLEST_BLOCK { room.size } else { size };
+        let block = Block { start: room.start, size, slack: size - Header::SIZE - contents, kind };
+        self.write_block(mac, block);
+        if size < room.size {
+            self.write_block(mac, Block::free(block.end(), rest));
+        }
+        mac.update(self.free_bytes(), |free| free.wrapping_sub(size));
+        block
+    }
+
+    pub(super) fn vacate(self, mac: &mut Mac, block: Block) -> Block {
+        let room = Block::free(block.start, block.size);
+        self.write_block(mac, room);
+        mac.update(self.free_bytes(), |free| free.wrapping_add(block.size));
+        room
+    }
+
+    /// Frees a block that the guest has had.
+    pub(super) fn release(self, mac: &mut Mac, block: Block) {
+        mac.machine.announce(Notice::BlockFreed(block.bytes()));
+        self.vacate(mac, block);
+    }
+}
+
+/// Moves the contents of a relocatable block, and its master pointer with them. Headers are the
+/// caller's business.
+pub(super) fn move_contents(mac: &mut Mac, handle: Handle, from: Block, to: Address) {
+    let to = Block { start: to, ..from }.contents();
+    mac.machine.announce(Notice::BlockMoved { from: from.bytes(), to: to.address() });
+    mac.charge(Work::HeapBlockMoved, 1);
+    block_move(mac, from.contents(), to, from.contents_size() as i32);
+    handle.repoint(mac, to);
+}
+
+fn header_of(mac: &Mac, contents: Ptr) -> (Address, Header) {
+    let header = contents.byte_sub::<Header>(Header::SIZE);
+    (header.address(), mac.read(header))
+}
+
+pub(super) fn block_of_pointer(mac: &Mac, pointer: Ptr) -> Trap<(Ptr<Zone>, Block)> {
+    let (start, header) = header_of(mac, pointer);
+    let zone = Ptr::<Zone>::at(header.link);
+    let block = zone.parse_block(mac, start).filter(|block| block.kind == Kind::Fixed);
+    Ok((zone, block.ok_or(WRONG_BLOCK)?))
+}
+
+pub(super) fn block_of_handle(mac: &Mac, handle: Handle) -> Trap<(Ptr<Zone>, Block)> {
+    let contents = handle.non_nil().and_then(|handle| mac.deref(handle).non_nil());
+    let (start, header) = header_of(mac, contents.ok_or(OsErr::NIL_HANDLE)?);
+    let zone = Ptr::<Zone>::new(handle.address() - header.link);
+    let block =
+        zone.parse_block(mac, start).filter(|block| block.kind == Kind::Relocatable(handle));
+    Ok((zone, block.ok_or(WRONG_BLOCK)?))
+}
+
+/// The handle that the block at `contents` claims to have, if it is in `zone`.
+pub(super) fn handle_in(mac: &Mac, zone: Ptr<Zone>, contents: Ptr) -> Option<Handle> {
+    match zone.parse_block(mac, header_of(mac, contents).0)?.kind {
+        Kind::Relocatable(handle) if mac.deref(handle) == contents => Some(handle),
+        _ => None,
+    }
+}

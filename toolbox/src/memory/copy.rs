@@ -1,0 +1,61 @@
+//! Copying bytes, and the utilities that copy them between blocks.
+
+use super::{
+    MemStatus, get_handle_size, handle_bytes, handle_with_bytes, set_handle_bytes, set_handle_size,
+};
+use crate::prelude::*;
+
+traps! {
+    0xA02E BlockMove(from: A0<Ptr>, to: A1<Ptr>, count: D0<i32>) -> OsStatus => block_move;
+    0xA055 StripAddress(address: D0<Ptr>) -> D0<Ptr> => |_, address| address;
+    0xA9E1 HandToHand(handle: A0<Handle>) -> MemStatus<A0<Handle>> => hand_to_hand;
+    0xA9E2 PtrToXHand(from: A0<Ptr>, to: A1<Handle>, count: D0<u32>) -> MemStatus<A0<Handle>>
+        => ptr_to_x_hand;
+    0xA9E3 PtrToHand(from: A0<Ptr>, count: D0<u32>) -> MemStatus<A0<Handle>> => ptr_to_hand;
+    0xA9E4 HandAndHand(from: A0<Handle>, to: A1<Handle>) -> MemStatus<A0<Handle>> => hand_and_hand;
+    0xA9EF PtrAndHand(from: A0<Ptr>, to: A1<Handle>, count: D0<u32>) -> MemStatus<A0<Handle>>
+        => ptr_and_hand;
+}
+
+/// The two ranges may overlap.
+pub(crate) fn block_move(mac: &mut Mac, from: Ptr, to: Ptr, count: i32) {
+    let bytes = mac.read_bytes(from, count.max(0) as u32);
+    mac.write_bytes(to, &bytes);
+    // A 68000 can move longs only if both sides reach a word boundary together.
+    let is_aligned = from.address().is_odd() == to.address().is_odd();
+    mac.charge(if is_aligned { Work::ByteMoved } else { Work::UnalignedByteMoved }, bytes.len());
+}
+
+pub(super) fn copy_in(mac: &mut Mac, to: Ptr, bytes: &[u8]) {
+    mac.write_bytes(to, bytes);
+    mac.charge(Work::ByteMoved, bytes.len());
+}
+
+pub(super) fn clear(mac: &mut Mac, contents: Ptr, size: u32) {
+    mac.write_bytes(contents, &vec![0; size as usize]);
+    mac.charge(Work::ByteCleared, size);
+}
+
+fn hand_to_hand(mac: &mut Mac, handle: Handle) -> Trap<Handle> {
+    handle_with_bytes(mac, &handle_bytes(mac, handle)?)
+}
+
+fn ptr_to_hand(mac: &mut Mac, from: Ptr, count: u32) -> Trap<Handle> {
+    handle_with_bytes(mac, &mac.read_bytes(from, count))
+}
+
+fn ptr_to_x_hand(mac: &mut Mac, from: Ptr, to: Handle, count: u32) -> Trap<Handle> {
+    set_handle_bytes(mac, to, &mac.read_bytes(from, count))?;
+    Ok(to)
+}
+
+fn hand_and_hand(mac: &mut Mac, from: Handle, to: Handle) -> Trap<Handle> {
+    ptr_and_hand(mac, mac.deref(from), to, get_handle_size(mac, from)?)
+}
+
+fn ptr_and_hand(mac: &mut Mac, from: Ptr, to: Handle, count: u32) -> Trap<Handle> {
+    let (bytes, old_size) = (mac.read_bytes(from, count), get_handle_size(mac, to)?);
+    set_handle_size(mac, to, old_size + bytes.len() as u32)?;
+    copy_in(mac, mac.deref(to).byte_add(old_size), &bytes);
+    Ok(to)
+}

@@ -1,0 +1,285 @@
+//! Blocks that move, and their master pointers.
+
+use emu_core::Notice;
+
+use super::block::{Block, Kind, SMALLEST_BLOCK, Zone, block_of_handle, handle_in, physical_size};
+use super::{
+    APPL_ZONE, LOCKED_AGAINST_MOVE, LOCKED_AGAINST_PURGE, MemStatus, SYS_ZONE, THE_ZONE,
+    WRONG_BLOCK, allocate_ptr, clear_if_asked, copy, zone_for,
+};
+use crate::prelude::*;
+
+traps! {
+    0xA122 NewHandle(size: D0<u32>, word: D1<TrapWord>) -> MemStatus<A0<Handle>> => new_handle_trap;
+    0xA166 NewEmptyHandle(word: D1<TrapWord>) -> MemStatus<A0<Handle>> => new_empty_handle_trap;
+    0xA023 DisposHandle(handle: A0<Handle>) -> MemStatus => dispose_handle;
+    0xA024 SetHandleSize(handle: A0<Handle>, size: D0<u32>) -> MemStatus => set_handle_size;
+    0xA025 GetHandleSize(handle: A0<Handle>) -> MemStatus<D0<u32>> => get_handle_size;
+    0xA126 HandleZone(handle: A0<Handle>) -> MemStatus<A0<Ptr<Zone>>> => handle_zone;
+    0xA027 ReallocHandle(handle: A0<Handle>, size: D0<u32>) -> MemStatus => reallocate_handle;
+    0xA128 RecoverHandle(contents: A0<Ptr>, word: D1<TrapWord>) -> A0<Handle> => recover_handle;
+    0xA02B EmptyHandle(handle: A0<Handle>) -> MemStatus => empty_handle;
+    0xA064 MoveHHi(handle: A0<Handle>) -> MemStatus => move_h_hi;
+    0xA036 MoreMasters(word: D1<TrapWord>) -> MemStatus => more_masters_trap;
+
+    0xA029 HLock(handle: A0<Handle>) -> MemStatus => set_flag::<LOCKED>;
+    0xA02A HUnlock(handle: A0<Handle>) -> MemStatus => clear_flag::<LOCKED>;
+    0xA049 HPurge(handle: A0<Handle>) -> MemStatus => set_flag::<PURGEABLE>;
+    0xA04A HNoPurge(handle: A0<Handle>) -> MemStatus => clear_flag::<PURGEABLE>;
+    0xA067 HSetRBit(handle: A0<Handle>) -> MemStatus => set_flag::<RESOURCE>;
+    0xA068 HClrRBit(handle: A0<Handle>) -> MemStatus => clear_flag::<RESOURCE>;
+    0xA069 HGetState(handle: A0<Handle>) -> MemStatus<D0<u8>> => h_get_state;
+    0xA06A HSetState(handle: A0<Handle>, state: D0<u8>) -> MemStatus => h_set_state;
+}
+
+pub(crate) const LOCKED: u8 = 0x80;
+pub(crate) const PURGEABLE: u8 = 0x40;
+pub(crate) const RESOURCE: u8 = 0x20;
+
+/// The handle that a grow-zone procedure must leave alone.
+const GZ_ROOT_HND: Ptr<Handle> = Ptr::at(0x328);
+
+fn new_handle_trap(mac: &mut Mac, size: u32, word: TrapWord) -> Trap<Handle> {
+    let handle = allocate_handle(mac, zone_for(mac, word), size)?;
+    clear_if_asked(mac, word, mac.deref(handle), size);
+    Ok(handle)
+}
+
+/// A zeroed block in the current zone.
+pub(crate) fn new_handle<T>(mac: &mut Mac, size: u32) -> Trap<Handle<T>> {
+    let handle = allocate_handle(mac, mac.read(THE_ZONE), size)?;
+    copy::clear(mac, mac.deref(handle), size);
+    Ok(handle.cast())
+}
+
+/// A block in the current zone that holds `value`.
+pub(crate) fn handle_with<T: Stored>(mac: &mut Mac, value: T) -> Trap<Handle<T>> {
+    let handle = new_handle(mac, T::SIZE)?;
+    mac.write(mac.deref(handle), value);
+    Ok(handle)
+}
+
+/// A block in the current zone that holds `bytes`.
+pub(crate) fn handle_with_bytes<T>(mac: &mut Mac, bytes: &[u8]) -> Trap<Handle<T>> {
+    let handle = allocate_handle(mac, mac.read(THE_ZONE), bytes.len() as u32)?;
+    copy::copy_in(mac, mac.deref(handle), bytes);
+    Ok(handle.cast())
+}
+
+pub(crate) fn handle_bytes<T>(mac: &Mac, handle: Handle<T>) -> Trap<Vec<u8>> {
+    Ok(mac.read_bytes(mac.deref(handle), get_handle_size(mac, handle)?))
+}
+
+/// Replaces a block's contents and size.
+pub(crate) fn set_handle_bytes<T>(mac: &mut Mac, handle: Handle<T>, bytes: &[u8]) -> Trap {
+    set_handle_size(mac, handle, bytes.len() as u32)?;
+    copy::copy_in(mac, mac.deref(handle).cast(), bytes);
+    Ok(())
+}
+
+fn allocate_handle(mac: &mut Mac, zone: Ptr<Zone>, size: u32) -> Trap<Handle> {
+    let handle = new_empty_handle(mac, zone)?;
+    fill_handle(mac, zone, handle, size).inspect_err(|_| free_master(mac, zone, handle))?;
+    Ok(handle)
+}
+
+fn fill_handle(mac: &mut Mac, zone: Ptr<Zone>, handle: Handle, contents: u32) -> Trap {
+    let size = physical_size(contents)?;
+    let room = zone.obtain(mac, size, |mac| zone.find_free(mac, size))?;
+    let block = zone.occupy(mac, room, size, contents, Kind::Relocatable(handle));
+    mac.write(handle.master(), block.contents());
+    mac.machine.announce(Notice::BlockAllocated(block.bytes()));
+    Ok(())
+}
+
+fn new_empty_handle_trap(mac: &mut Mac, word: TrapWord) -> Trap<Handle> {
+    new_empty_handle(mac, zone_for(mac, word))
+}
+
+pub(crate) fn new_empty_handle(mac: &mut Mac, zone: Ptr<Zone>) -> Trap<Handle> {
+    if mac.read(zone.free_masters()).is_nil() {
+        more_masters(mac, zone)?;
+    }
+    let handle = mac.read(zone.free_masters());
+    mac.write(zone.free_masters(), next_free_master(mac, handle));
+    mac.write(handle.master(), Ptr::NIL);
+    Ok(handle)
+}
+
+fn next_free_master(mac: &Mac, handle: Handle) -> Handle {
+    mac.read(handle.master().cast())
+}
+
+fn free_master(mac: &mut Mac, zone: Ptr<Zone>, handle: Handle) {
+    mac.write(handle.master().cast(), mac.read(zone.free_masters()));
+    mac.write(zone.free_masters(), handle);
+}
+
+fn more_masters_trap(mac: &mut Mac, word: TrapWord) -> Trap {
+    more_masters(mac, zone_for(mac, word))
+}
+
+pub(super) fn more_masters(mac: &mut Mac, zone: Ptr<Zone>) -> Trap {
+    let count = mac.read(zone.more_masters()).max(1) as u32;
+    let masters = allocate_ptr(mac, zone, count * Ptr::<u8>::SIZE)?.cast::<Ptr>();
+    mac.charge(Work::QueueElement, count);
+    for index in 0..count {
+        free_master(mac, zone, Handle::new(masters.element(index).address()));
+    }
+    Ok(())
+}
+
+pub(crate) fn dispose_handle<T>(mac: &mut Mac, handle: Handle<T>) -> Trap {
+    let Some(handle) = handle.cast::<u8>().non_nil() else { return Ok(()) };
+    let zone = handle_zone(mac, handle)?;
+    if mac.deref(handle).is_nil() {
+        // The last free master pointer is nil as well, and must not join the list twice.
+        let next = |master| Some(next_free_master(mac, master));
+        let free =
+            std::iter::successors(Some(mac.read(zone.free_masters())), |&master| next(master));
+        let most = zone.end(mac).bytes_from(zone.start()) / Ptr::<u8>::SIZE;
+        if free
+            .take(most as usize)
+            .take_while(|master| !master.is_nil())
+            .any(|master| master == handle)
+        {
+            return Err(WRONG_BLOCK.into());
+        }
+    } else {
+        zone.release(mac, block_of_handle(mac, handle)?.1);
+    }
+    free_master(mac, zone, handle);
+    Ok(())
+}
+
+pub(crate) fn empty_handle<T>(mac: &mut Mac, handle: Handle<T>) -> Trap {
+    if !handle.is_nil() && mac.deref(handle).is_nil() {
+        return Ok(());
+    }
+    let (zone, block) = block_of_handle(mac, handle.cast())?;
+    block.movable(mac).ok_or(LOCKED_AGAINST_PURGE)?;
+    zone.release(mac, block);
+    mac.write(handle.master(), Ptr::NIL);
+    Ok(())
+}
+
+/// Gives a handle a new block with no flags, and drops any that it had.
+pub(crate) fn reallocate_handle<T>(mac: &mut Mac, handle: Handle<T>, size: u32) -> Trap {
+    let zone = handle_zone(mac, handle)?;
+    empty_handle(mac, handle)?;
+    fill_handle(mac, zone, handle.cast(), size)
+}
+
+pub(crate) fn get_handle_size<T>(mac: &Mac, handle: Handle<T>) -> Trap<u32> {
+    Ok(block_of_handle(mac, handle.cast())?.1.contents_size())
+}
+
+pub(crate) fn set_handle_size<T>(mac: &mut Mac, handle: Handle<T>, contents: u32) -> Trap {
+    let handle = handle.cast();
+    let ((zone, _), size) = (block_of_handle(mac, handle)?, physical_size(contents)?);
+    // The search for room must not purge the very block that needs it.
+    let purgeable = mac.read(handle.state()) & PURGEABLE;
+    mac.update(handle.state(), |state| state & !PURGEABLE);
+    mac.write(GZ_ROOT_HND, handle);
+    let outcome = zone.obtain(mac, size, |mac| {
+        let (_, block) = block_of_handle(mac, handle)?;
+        if zone.resize_in_place(mac, block, contents)?.is_some() {
+            return Ok(Some(()));
+        }
+        let room = if block.movable(mac).is_some() { zone.find_free(mac, size)? } else { None };
+        let Some(room) = room else { return Ok(None) };
+        let moved = zone.relocate(mac, block, room, contents)?;
+        mac.machine.announce(Notice::BlockAllocated(moved.bytes()));
+        Ok(Some(()))
+    });
+    mac.write(GZ_ROOT_HND, Handle::NIL);
+    mac.update(handle.state(), |state| state | purgeable);
+    outcome
+}
+
+/// The zones that the system knows of, the innermost first.
+fn known_zones(mac: &Mac) -> [Ptr<Zone>; 3] {
+    [THE_ZONE, APPL_ZONE, SYS_ZONE].map(|zone| mac.read(zone))
+}
+
+pub(crate) fn handle_zone<T>(mac: &Mac, handle: Handle<T>) -> Trap<Ptr<Zone>> {
+    if handle.is_nil() || !mac.deref(handle).is_nil() {
+        return Ok(block_of_handle(mac, handle.cast())?.0);
+    }
+    let holds_master = |zone: &Ptr<Zone>| (zone.start()..zone.end(mac)).contains(&handle.address());
+    Ok(known_zones(mac).into_iter().find(holds_master).ok_or(WRONG_BLOCK)?)
+}
+
+fn recover_handle(mac: &Mac, contents: Ptr, word: TrapWord) -> Handle {
+    let mut zones = [zone_for(mac, word)].into_iter().chain(known_zones(mac));
+    zones.find_map(|zone| handle_in(mac, zone, contents)).unwrap_or_default()
+}
+
+/// Moves a block up against the next one that cannot move.
+pub(crate) fn move_h_hi<T>(mac: &mut Mac, handle: Handle<T>) -> Trap {
+    let (zone, block) = block_of_handle(mac, handle.cast())?;
+    block.movable(mac).ok_or(LOCKED_AGAINST_MOVE)?;
+    let (mut starts, mut top) = (Vec::new(), block.end());
+    while let Some(above) = zone.block_at(mac, top)?.filter(|above| !above.is_obstacle(mac)) {
+        starts.push(above.start);
+        top = above.end();
+    }
+    let Some(&start) = starts.iter().rfind(|&&start| top.bytes_from(start) >= block.size) else {
+        return Ok(());
+    };
+    // Only the top of a large free block is needed, and what is evicted may need the rest.
+    let split = |mac: &mut Mac, room: Block| {
+        let below = (top - block.size).bytes_from(room.start);
+        if room.kind != Kind::Free || below < SMALLEST_BLOCK || room.size < below + SMALLEST_BLOCK {
+            return room;
+        }
+        let upper = Block::free(room.start + below, room.size - below);
+        zone.write_block(mac, Block::free(room.start, below));
+        zone.write_block(mac, upper);
+        upper
+    };
+    let start = zone.block_at(mac, start)?.map_or(start, |first| split(mac, first).start);
+    if let Some(room) = zone.clear_room(mac, start, top.bytes_from(start))? {
+        let room = split(mac, room);
+        zone.relocate(mac, block, room, block.contents_size())?;
+    }
+    Ok(())
+}
+
+pub(crate) fn h_get_state<T>(mac: &Mac, handle: Handle<T>) -> Trap<u8> {
+    if handle.is_nil() || mac.deref(handle).is_nil() {
+        return Err(OsErr::NIL_HANDLE.into());
+    }
+    Ok(mac.read(handle.state()))
+}
+
+pub(crate) fn h_set_state<T>(mac: &mut Mac, handle: Handle<T>, state: u8) -> Trap {
+    h_get_state(mac, handle)?;
+    mac.write(handle.state(), state);
+    Ok(())
+}
+
+fn set_flag<const FLAG: u8>(mac: &mut Mac, handle: Handle) -> Trap {
+    h_set_state(mac, handle, h_get_state(mac, handle)? | FLAG)
+}
+
+fn clear_flag<const FLAG: u8>(mac: &mut Mac, handle: Handle) -> Trap {
+    h_set_state(mac, handle, h_get_state(mac, handle)? & !FLAG)
+}
+
+/// Runs `body` with a block locked, and gives it the contents.
+pub(crate) fn with_locked<T, R>(
+    mac: &mut Mac,
+    handle: Handle<T>,
+    body: impl FnOnce(&mut Mac, Ptr<T>) -> Trap<R>,
+) -> Trap<R> {
+    let state = h_get_state(mac, handle)?;
+    h_set_state(mac, handle, state | LOCKED)?;
+    let contents = mac.deref(handle);
+    let outcome = body(mac, contents);
+    // Guest code may have freed the block meanwhile.
+    if mac.deref(handle) == contents {
+        mac.update(handle.state(), |now| now & !LOCKED | state & LOCKED);
+    }
+    outcome
+}

@@ -1,0 +1,56 @@
+//! The Memory Manager: heap zones, pointers and handles, in their 24-bit layouts.
+
+mod block;
+mod copy;
+mod handles;
+mod placement;
+mod pointers;
+#[cfg(test)]
+mod tests;
+mod zones;
+
+use std::marker::PhantomData;
+
+pub(crate) use block::Zone;
+pub(crate) use copy::block_move;
+pub(crate) use handles::*;
+pub(crate) use pointers::*;
+pub(crate) use zones::{APPL_ZONE, SYS_ZONE, THE_ZONE, create_zone, in_zone, reserve_mem};
+
+use crate::prelude::*;
+use crate::trap::{Call, Reply, Routine};
+
+pub(crate) const MODULES: &[&[Routine]] =
+    &[copy::TRAPS, handles::TRAPS, pointers::TRAPS, zones::TRAPS];
+
+const MEM_ERR: Ptr<OsErr> = Ptr::at(0x220);
+
+/// The block is free, or no block at all.
+const WRONG_BLOCK: OsErr = OsErr(-111);
+const LOCKED_AGAINST_PURGE: OsErr = OsErr(-112);
+const LOCKED_AGAINST_MOVE: OsErr = OsErr(-117);
+
+/// Like [`OsStatus`], and the code goes to `MemErr` too.
+struct MemStatus<R = ()>(PhantomData<R>);
+
+impl<R: Reply<Value: Default>> Reply for MemStatus<R> {
+    type Value = R::Value;
+
+    fn give(mac: &mut Mac, call: Call, outcome: Trap<R::Value>) -> Trap {
+        let outcome = outcome.catch()?;
+        mac.write(MEM_ERR, outcome.as_ref().err().copied().unwrap_or_default());
+        OsStatus::<R>::give(mac, call, outcome.map_err(Unwind::from))
+    }
+}
+
+/// The zone that a trap means: the system's if it has the SYS bit, or else the current one.
+fn zone_for(mac: &Mac, word: TrapWord) -> Ptr<Zone> {
+    mac.read(if word.has_bit(10) { SYS_ZONE } else { THE_ZONE })
+}
+
+/// Zeroes a new block if the trap has the CLEAR bit.
+fn clear_if_asked(mac: &mut Mac, word: TrapWord, contents: Ptr, size: u32) {
+    if word.has_bit(9) {
+        copy::clear(mac, contents, size);
+    }
+}

@@ -1,0 +1,60 @@
+//! Blocks that never move.
+
+use emu_core::Notice;
+
+use super::block::{Kind, Zone, block_of_pointer, physical_size};
+use super::{MemStatus, THE_ZONE, clear_if_asked, copy, zone_for};
+use crate::prelude::*;
+
+traps! {
+    0xA11E NewPtr(size: D0<u32>, word: D1<TrapWord>) -> MemStatus<A0<Ptr>> => new_ptr_trap;
+    0xA01F DisposPtr(pointer: A0<Ptr>) -> MemStatus => dispose_ptr;
+    0xA020 SetPtrSize(pointer: A0<Ptr>, size: D0<u32>) -> MemStatus => set_ptr_size;
+    0xA021 GetPtrSize(pointer: A0<Ptr>) -> MemStatus<D0<u32>> => get_ptr_size;
+    0xA148 PtrZone(pointer: A0<Ptr>) -> MemStatus<A0<Ptr<Zone>>> => ptr_zone;
+}
+
+fn new_ptr_trap(mac: &mut Mac, size: u32, word: TrapWord) -> Trap<Ptr> {
+    let pointer = allocate_ptr(mac, zone_for(mac, word), size)?;
+    clear_if_asked(mac, word, pointer, size);
+    Ok(pointer)
+}
+
+/// A zeroed block in the current zone.
+pub(crate) fn new_ptr<T>(mac: &mut Mac, size: u32) -> Trap<Ptr<T>> {
+    let pointer = allocate_ptr(mac, mac.read(THE_ZONE), size)?;
+    copy::clear(mac, pointer, size);
+    Ok(pointer.cast())
+}
+
+pub(super) fn allocate_ptr(mac: &mut Mac, zone: Ptr<Zone>, contents: u32) -> Trap<Ptr> {
+    let size = physical_size(contents)?;
+    let room = zone.obtain(mac, size, |mac| zone.find_low(mac, size))?;
+    let block = zone.occupy(mac, room, size, contents, Kind::Fixed);
+    mac.machine.announce(Notice::BlockAllocated(block.bytes()));
+    Ok(block.contents())
+}
+
+pub(crate) fn dispose_ptr<T>(mac: &mut Mac, pointer: Ptr<T>) -> Trap {
+    if !pointer.is_nil() {
+        let (zone, block) = block_of_pointer(mac, pointer.cast())?;
+        zone.release(mac, block);
+    }
+    Ok(())
+}
+
+fn set_ptr_size(mac: &mut Mac, pointer: Ptr, contents: u32) -> Trap {
+    let (zone, _) = block_of_pointer(mac, pointer)?;
+    zone.obtain(mac, physical_size(contents)?, |mac| {
+        let (_, block) = block_of_pointer(mac, pointer)?;
+        Ok(zone.resize_in_place(mac, block, contents)?.map(drop))
+    })
+}
+
+pub(crate) fn get_ptr_size<T>(mac: &Mac, pointer: Ptr<T>) -> Trap<u32> {
+    Ok(block_of_pointer(mac, pointer.cast())?.1.contents_size())
+}
+
+fn ptr_zone(mac: &Mac, pointer: Ptr) -> Trap<Ptr<Zone>> {
+    Ok(block_of_pointer(mac, pointer)?.0)
+}

@@ -1,0 +1,134 @@
+//! The Vertical Retrace Manager: tasks that run in the vertical blank.
+
+use emu_core::Notice;
+
+use crate::guest::Link;
+use crate::low_memory::VBL_QUEUE;
+use crate::prelude::*;
+
+traps! {
+    0xA033 VInstall(task: A0<Ptr<VblTask>>) -> OsStatus => v_install;
+    0xA034 VRemove(task: A0<Ptr<VblTask>>) -> OsStatus => v_remove;
+}
+
+record! {
+    struct VblTask: 14 {
+        link: Link,
+        routine: ProcPtr,
+        /// Ticks until it runs.
+        count: i16,
+        phase: i16,
+    }
+}
+
+const VBL_TYPE: i16 = 1;
+const WRONG_QUEUE_TYPE: OsErr = OsErr(-2);
+/// The queue's flag while its tasks run.
+const RUNNING: u16 = 1 << 14;
+const INTERRUPT_MASK: u16 = 0x0700;
+
+fn check_type(mac: &Mac, task: Ptr<VblTask>) -> Trap {
+    if mac.read(task.link().queue_type()) == VBL_TYPE {
+        Ok(())
+    } else {
+        Err(WRONG_QUEUE_TYPE.into())
+    }
+}
+
+fn v_install(mac: &mut Mac, task: Ptr<VblTask>) -> Trap {
+    check_type(mac, task)?;
+    let phase = mac.read(task.phase());
+    mac.update(task.count(), |count| count.wrapping_add(phase));
+    if !VBL_QUEUE.elements(mac)?.contains(&task) {
+        VBL_QUEUE.enqueue(mac, task);
+    }
+    mac.machine.announce(Notice::VblTaskInstalled(task.address()));
+    Ok(())
+}
+
+fn v_remove(mac: &mut Mac, task: Ptr<VblTask>) -> Trap {
+    check_type(mac, task)?;
+    remove(mac, task)
+}
+
+fn remove(mac: &mut Mac, task: Ptr<VblTask>) -> Trap {
+    VBL_QUEUE.dequeue(mac, task)?;
+    mac.machine.announce(Notice::VblTaskRemoved(task.address()));
+    Ok(())
+}
+
+/// Tasks run with interrupts on, so `Ticks` keeps time through a slow one; the vertical blanks
+/// that come meanwhile run no tasks.
+pub(crate) fn run_tasks(mac: &mut Mac) -> Trap {
+    if mac.read(VBL_QUEUE.flags()) & RUNNING != 0 {
+        return Ok(());
+    }
+    let sr = mac.machine.view().sr();
+    mac.update(VBL_QUEUE.flags(), |flags| flags | RUNNING);
+    mac.machine.set_sr(sr & !INTERRUPT_MASK);
+    for task in VBL_QUEUE.elements::<VblTask>(mac)? {
+        mac.charge(Work::QueueElement, 1);
+        // An earlier task may have removed this one.
+        if !VBL_QUEUE.elements(mac)?.contains(&task) {
+            continue;
+        }
+        mac.update(task.count(), |count| count.wrapping_sub(1));
+        if mac.read(task.count()) == 0 {
+            let routine = mac.read(task.routine());
+            mac.call_with_registers(routine, |registers| registers.a[0] = task.address().get())?;
+            if mac.read(task.count()) == 0 {
+                // It may have removed itself.
+                _ = remove(mac, task).catch()?;
+            }
+        }
+    }
+    mac.machine.set_sr(sr);
+    mac.update(VBL_QUEUE.flags(), |flags| flags & !RUNNING);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{boot, code};
+
+    const V_INSTALL: u16 = 0xA033;
+    const V_REMOVE: u16 = 0xA034;
+
+    /// A task that counts its runs in its `phase`, and asks to run again in `period` ticks.
+    fn install(mac: &mut Mac, first: i16, period: u16) -> Ptr<VblTask> {
+        // ADDQ.W #1,12(A0); MOVE.W #period,10(A0); RTS
+        let routine = code(mac, &[0x5268, 12, 0x317C, period, 10, 0x4E75]);
+        let link = Link { next: Ptr::NIL, queue_type: VBL_TYPE };
+        let task = mac.place(VblTask { link, routine, count: first, phase: 0 });
+        assert_eq!(mac.os_trap(V_INSTALL, 0, task).status(), OsErr::NONE);
+        task
+    }
+
+    #[test]
+    fn a_task_that_resets_its_count_runs_at_that_period() {
+        let mac = &mut boot();
+        let task = install(mac, 3, 3);
+        mac.pass_ticks(30);
+        assert_eq!(mac.read(task.phase()), 10);
+        assert_eq!(mac.os_trap(V_REMOVE, 0, task).status(), OsErr::NONE);
+        mac.pass_ticks(30);
+        assert_eq!(mac.read(task.phase()), 10);
+    }
+
+    #[test]
+    fn a_task_that_leaves_its_count_at_zero_is_removed() {
+        let mac = &mut boot();
+        let task = install(mac, 2, 0);
+        mac.pass_ticks(5);
+        assert_eq!(mac.read(task.phase()), 1);
+        assert_eq!(mac.os_trap(V_REMOVE, 0, task).status(), OsErr::NOT_IN_QUEUE);
+    }
+
+    #[test]
+    fn a_record_of_another_queue_type_is_refused() {
+        let mac = &mut boot();
+        let task = mac.place([0_u8; 14]);
+        assert_eq!(mac.os_trap(V_INSTALL, 0, task).status(), WRONG_QUEUE_TYPE);
+    }
+}

@@ -1,0 +1,22 @@
+//! The resources of the built-in System file.
+
+use mac_files::{Resource, ResourceFork};
+
+use crate::prelude::*;
+
+/// Each manager that has resources adds them here.
+pub(crate) fn resources(_mac: &Mac) -> ResourceFork {
+    let mut resources = Vec::<Resource>::new();
+    resources.extend([]);
+
+    let mut fork = ResourceFork::default();
+    resources.into_iter().for_each(|resource| fork.add(resource));
+    fork
+}
+
+/// A definition procedure whose code is a jump to the `routine` declared under `name`.
+pub(crate) fn definition_procedure(mac: &Mac, kind: ResType, id: i16, name: &str) -> Resource {
+    const JUMP_LONG: [u8; 2] = [0x4E, 0xF9];
+    let routine = mac.routine_address(name).address().get();
+    Resource::new(kind, id, [&JUMP_LONG[..], &routine.to_be_bytes()].concat())
+}

@@ -1,0 +1,122 @@
+//! A booted Mac for tests, which call its traps as a guest would.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+
+use emu_core::cpu::Registers;
+use emu_core::{Console, Host, Input, Machine, Model, RamSize, Stop};
+use mac_files::ResourceFork;
+
+use crate::launch::{self, JumpTable};
+use crate::prelude::*;
+use crate::trap::Arguments;
+use crate::{Settings, events, memory, resources, system};
+
+/// Ends a test that would otherwise wait for ever.
+const LAST_FRAME: u64 = 3600;
+
+/// Plays each input at its frame.
+struct Player(VecDeque<(u64, Input)>);
+
+impl Host for Player {
+    fn frame(&mut self, console: &mut Console) -> ControlFlow<Stop> {
+        let now = console.view().frames();
+        while let Some(&(_, input)) = self.0.front().filter(|(frame, _)| *frame <= now) {
+            console.send(input);
+            self.0.pop_front();
+        }
+        if now < LAST_FRAME {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(Stop::FrameLimit)
+        }
+    }
+}
+
+pub(crate) fn boot() -> Mac {
+    boot_with(ResourceFork::default(), [])
+}
+
+/// A Mac whose application has these resources, and whose user does each thing at the given frame.
+/// Booting takes about a frame.
+pub(crate) fn boot_with(
+    application: ResourceFork,
+    input: impl IntoIterator<Item = (u64, Input)>,
+) -> Mac {
+    let settings = Settings::default();
+    let machine =
+        Machine::new(Model::Ideal, RamSize::default(), Player(input.into_iter().collect()));
+    let mut booted = Mac::new(machine, &settings.costs);
+    let mac = &mut booted;
+    launch::boot(mac, &settings).unwrap();
+    resources::open_system_file(mac, system::resources(mac)).unwrap();
+    let table = JumpTable { above_a5: 64, below_a5: 1024, offset: 32, entries: &[] };
+    launch::make_world(mac, &table, "Test").unwrap();
+    resources::open_application(mac, &application).unwrap();
+    mac.settle().unwrap();
+    mac.machine.set_sr(0x2000);
+    booted
+}
+
+/// Puts 68000 code where it will stay.
+pub(crate) fn code(mac: &mut Mac, words: &[u16]) -> ProcPtr {
+    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_be_bytes()).collect();
+    let routine = mac.lasting_room(bytes.len() as u32);
+    mac.write_bytes(routine, &bytes);
+    routine
+}
+
+/// The registers after an OS trap.
+pub(crate) struct Returned(pub Registers);
+
+impl Returned {
+    pub(crate) fn status(&self) -> OsErr {
+        OsErr(self.0.d[0] as i16)
+    }
+}
+
+impl Mac {
+    /// Room in the system heap, where it does not disturb a test of the application's.
+    fn lasting_room<T>(&mut self, size: u32) -> Ptr<T> {
+        memory::in_zone(self, self.read(memory::SYS_ZONE), |mac| memory::new_ptr(mac, size))
+            .unwrap()
+    }
+
+    /// Puts a value where it will stay.
+    pub(crate) fn place<T: Stored>(&mut self, value: T) -> Ptr<T> {
+        let place = self.lasting_room(T::SIZE);
+        self.write(place, value);
+        place
+    }
+
+    /// Executes a Toolbox trap. A selector on the stack is its last argument.
+    pub(crate) fn try_trap<R: Stored>(&mut self, word: u16, arguments: impl Arguments) -> Trap<R> {
+        const AUTO_POP: u16 = 1 << 10;
+        self.with_variable(word | AUTO_POP, |mac, glue| mac.call_pascal(glue.cast(), arguments))
+    }
+
+    pub(crate) fn trap<R: Stored>(&mut self, word: u16, arguments: impl Arguments) -> R {
+        self.try_trap(word, arguments).unwrap()
+    }
+
+    /// Executes a trap that takes its arguments in registers.
+    pub(crate) fn register_trap(
+        &mut self,
+        word: u16,
+        set_up: impl FnOnce(&mut Registers),
+    ) -> Trap<Returned> {
+        const RTS: u16 = 0x4E75;
+        self.with_variable([word, RTS], |mac, glue| mac.call_with_registers(glue.cast(), set_up))
+            .map(Returned)
+    }
+
+    pub(crate) fn os_trap<T>(&mut self, word: u16, d0: u32, a0: Ptr<T>) -> Returned {
+        let set_up =
+            |registers: &mut Registers| (registers.d[0], registers.a[0]) = (d0, a0.address().get());
+        self.register_trap(word, set_up).unwrap()
+    }
+
+    pub(crate) fn pass_ticks(&mut self, ticks: i32) {
+        events::delay(self, ticks).unwrap();
+    }
+}

@@ -1,0 +1,57 @@
+//! The one declaration of each trap.
+
+use super::Call;
+use crate::Mac;
+use crate::error::Trap;
+
+/// A native routine that the guest can call.
+pub(crate) struct Routine {
+    pub place: Place,
+    /// Its name in reports, and the key of its base cost.
+    pub name: &'static str,
+    /// What it pops besides its return address and selector.
+    pub argument_bytes: u32,
+    pub run: fn(&mut Mac, Call) -> Trap,
+}
+
+/// How the guest reaches a [`Routine`].
+#[derive(Clone, Copy)]
+pub(crate) enum Place {
+    Trap(u16),
+    /// One of the routines behind a trap word.
+    Selector(u16, u32),
+    /// Only by its address, as a standard definition procedure is.
+    Address,
+}
+
+/// Declares a module's `TRAPS`; `docs/adding-a-trap.md` explains the syntax.
+macro_rules! traps {
+    ($(
+        $word:tt $(/ $selector:literal)? $name:ident($($parameter:ident: $kind:ty),* $(,)?)
+            $(-> $reply:ty)? => $body:expr;
+    )*) => {
+        pub(crate) const TRAPS: &[$crate::trap::Routine] = &[$({
+            type Declared = $crate::trap::traps!(@reply $($reply)?);
+            const ARGUMENT_BYTES: u32 = 0 $(+ <$kind as $crate::trap::Parameter>::STACK_BYTES)*;
+            $crate::trap::Routine {
+                place: $crate::trap::traps!(@place $word $($selector)?),
+                name: stringify!($name),
+                argument_bytes: ARGUMENT_BYTES,
+                run: |mac, call| {
+                    let _rest = &mut call.clone();
+                    $(let $parameter = <$kind as $crate::trap::Parameter>::take(mac, _rest);)*
+                    let outcome = $crate::trap::IntoTrap::into_trap($body(&mut *mac, $($parameter),*));
+                    <Declared as $crate::trap::Reply>::give(mac, call, outcome)
+                },
+            }
+        }),*];
+    };
+
+    (@reply) => { () };
+    (@reply $reply:ty) => { $reply };
+    (@place routine) => { $crate::trap::Place::Address };
+    (@place $word:literal) => { $crate::trap::Place::Trap($word) };
+    (@place $word:literal $selector:literal) => { $crate::trap::Place::Selector($word, $selector) };
+}
+
+pub(crate) use traps;

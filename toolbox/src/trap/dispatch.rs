@@ -1,0 +1,179 @@
+//! The trap dispatcher, and everything else that the CPU hands to native code.
+
+use emu_core::cpu::Vector;
+use emu_core::{Address, Handover, Notice, Stop, TransferKind, TrapRoute};
+
+use super::number::TrapNumber;
+use super::registry::{Native, TrapName};
+use super::selector::Selector;
+use super::{Call, Entry};
+use crate::interrupts;
+use crate::prelude::*;
+
+const LEVEL_1_INTERRUPT: Vector = Vector::interrupt(1);
+
+record! {
+    /// What the dispatcher keeps across an OS trap.
+    struct Saved: 22 {
+        word: u16,
+        d1: u32,
+        d2: u32,
+        a0: u32,
+        a1: u32,
+        a2: u32,
+    }
+}
+
+impl Mac {
+    pub(super) fn serve(&mut self, handover: Handover) -> Trap {
+        let address = match handover {
+            Handover::Trap(word) => return self.dispatch(TrapWord(word), self.machine.view().pc()),
+            Handover::Rom(address) => address,
+        };
+        let nowhere = || crash(format!("a jump to {address}, where the ROM has no routine"));
+        match Entry::at(address) {
+            Some(Entry::Trap(trap)) => {
+                self.announce_trap(self.registry.row_name(trap), TrapRoute::Address);
+                self.run_trap(trap)?;
+                self.return_from_native()
+            }
+            Some(Entry::Routine(index)) => {
+                let Some(native) = self.registry.routine(index) else { return nowhere() };
+                self.announce_trap(native.routine.name, TrapRoute::Address);
+                self.run_native(native, 0, 0)?;
+                self.return_from_native()
+            }
+            Some(Entry::AfterOsPatch) => {
+                let saved = self.pop();
+                self.restore_after_os_trap(&saved);
+                self.return_from_native()
+            }
+            // Only the guest's own A-line handler leads here, with the exception's frame.
+            Some(Entry::Exception(Vector::LINE_A)) => {
+                let (sr, instruction): (u16, Ptr<u16>) = (self.pop(), self.pop());
+                self.machine.set_sr(sr);
+                self.machine.transfer(TransferKind::ExceptionReturn, instruction.address());
+                self.dispatch(TrapWord(self.read(instruction)), instruction.address())
+            }
+            Some(Entry::Exception(LEVEL_1_INTERRUPT)) => interrupts::serve_via(self),
+            Some(Entry::Exception(vector)) => crash(interrupts::describe_fault(self, vector)),
+            // A patch has chained to the trap that it replaced.
+            Some(Entry::Unimplemented) => self.lack(self.latest_patched_trap.number()),
+            Some(Entry::AfterApplication) => Err(Stop::Exit.into()),
+            Some(Entry::Resume(_)) | None => nowhere(),
+        }
+    }
+
+    fn dispatch(&mut self, word: TrapWord, instruction: Address) -> Trap {
+        let trap = word.number();
+        let is_os = matches!(trap, TrapNumber::Os(_));
+        if is_os || !word.is_auto_pop() {
+            self.push(ProcPtr::new(instruction + 2));
+        }
+        self.announce_trap(self.registry.row_name(trap), TrapRoute::Instruction(instruction));
+        self.machine.set_pc(Entry::Trap(trap).pointer().address());
+        self.charge(if is_os { Work::OsDispatch } else { Work::ToolboxDispatch }, 1);
+
+        let saved = is_os.then(|| self.save_for_os_trap(word));
+        let target = self.read(trap.table_entry());
+        match Entry::at(target.address()) {
+            Some(Entry::Unimplemented) => self.lack(trap),
+            Some(Entry::Trap(native)) => {
+                self.run_trap(native)?;
+                if let Some(saved) = saved {
+                    self.restore_after_os_trap(&saved);
+                }
+                self.return_from_native()
+            }
+            _ => {
+                self.settle()?;
+                self.latest_patched_trap = word;
+                if let Some(saved) = saved {
+                    self.push(saved);
+                    self.push(Entry::AfterOsPatch.pointer());
+                }
+                self.enter_guest(target)
+            }
+        }
+    }
+
+    fn announce_trap(&mut self, name: &'static str, route: TrapRoute) {
+        self.machine.announce(Notice::TrapEntry { name, route });
+    }
+
+    fn run_trap(&mut self, trap: TrapNumber) -> Trap {
+        let (selector, mask, bytes) = Selector::of(trap).map_or((0, 0, 0), |selector| {
+            (selector.read(self), selector.mask, selector.stack_bytes)
+        });
+        match self.registry.native(trap, selector & mask) {
+            Some(native) => self.run_native(native, selector, bytes),
+            None => self.lack(trap),
+        }
+    }
+
+    /// Runs a routine and pops its arguments from under its return address. Until then the stack
+    /// stays as the caller left it, which is how a profiler knows that the call is still open.
+    fn run_native(&mut self, native: Native, selector: u32, selector_bytes: u32) -> Trap {
+        let entry_sp = self.sp::<ProcPtr>();
+        let top = entry_sp.after::<u8>().byte_add(selector_bytes + native.routine.argument_bytes);
+        self.bill.add(native.base_cost);
+        if let Err(error) = (native.routine.run)(self, Call { top, selector }).catch()? {
+            return crash(format!("{} in _{}", describe(error), native.routine.name));
+        }
+        self.settle()?;
+        self.set_sp(top);
+        self.push(self.read(entry_sp));
+        Ok(())
+    }
+
+    fn return_from_native(&mut self) -> Trap {
+        self.machine.announce(Notice::TrapExit);
+        let caller = self.pop();
+        self.leave_native(TransferKind::Return, caller)
+    }
+
+    fn save_for_os_trap(&mut self, word: TrapWord) -> Saved {
+        let registers = self.machine.registers_mut();
+        let ([_, d1, d2, ..], [a0, a1, a2, ..]) = (registers.d, registers.a);
+        registers.d[1] = d1 & !0xFFFF | u32::from(word.0);
+        Saved { word: word.0, d1, d2, a0, a1, a2 }
+    }
+
+    fn restore_after_os_trap(&mut self, saved: &Saved) {
+        const NEGATIVE: u16 = 1 << 3;
+        const ZERO: u16 = 1 << 2;
+
+        let registers = self.machine.registers_mut();
+        registers.d[1..3].copy_from_slice(&[saved.d1, saved.d2]);
+        registers.a[1..3].copy_from_slice(&[saved.a1, saved.a2]);
+        if !TrapWord(saved.word).returns_a0() {
+            registers.a[0] = saved.a0;
+        }
+        // The dispatcher ends with TST.W D0, and callers branch on it.
+        let flags = match registers.d[0] as i16 {
+            ..0 => NEGATIVE,
+            0 => ZERO,
+            1.. => 0,
+        };
+        self.machine.set_sr(self.machine.view().sr() & !0xF | flags);
+    }
+
+    fn lack(&self, trap: TrapNumber) -> Trap {
+        let name = TrapName(trap);
+        let detail = match Selector::of(trap) {
+            Some(selector) => {
+                format!("{name} selector ${:04X}", selector.read(self) & selector.mask)
+            }
+            None => name.to_string(),
+        };
+        Err(Stop::UnimplementedTrap(detail).into())
+    }
+}
+
+pub(super) fn describe(error: OsErr) -> String {
+    match error {
+        OsErr::MEMORY_FULL => "out of memory".into(),
+        OsErr::NIL_HANDLE => "a nil or purged handle".into(),
+        OsErr(code) => format!("error {code}"),
+    }
+}

@@ -1,0 +1,206 @@
+//! Where a trap finds its arguments and leaves its result.
+
+use std::marker::PhantomData;
+
+use emu_core::cpu::Registers;
+use mac_files::ResType;
+
+use super::TrapWord;
+use crate::Mac;
+use crate::error::{Catch, OsErr, Trap};
+use crate::geometry::Point;
+use crate::guest::{Handle, Ptr, Stored};
+
+/// A call in progress.
+#[derive(Clone)]
+pub(crate) struct Call {
+    /// Just above the first argument, where a function's result goes.
+    pub(super) top: Ptr,
+    pub(super) selector: u32,
+}
+
+/// Pascal passes up to four bytes by value, padded to a word, and anything larger by address.
+pub(crate) const fn stack_bytes<T: Stored>() -> u32 {
+    if T::SIZE > 4 { 4 } else { T::SIZE.next_multiple_of(2) }
+}
+
+/// The declared type of an argument.
+pub(crate) trait Parameter {
+    /// What the trap's body receives.
+    type Value;
+    const STACK_BYTES: u32 = 0;
+
+    fn take(mac: &mut Mac, rest: &mut Call) -> Self::Value;
+}
+
+impl<T: Stored> Parameter for T {
+    type Value = T;
+    const STACK_BYTES: u32 = stack_bytes::<T>();
+
+    fn take(mac: &mut Mac, rest: &mut Call) -> T {
+        rest.top = rest.top.byte_sub(Self::STACK_BYTES);
+        mac.read(if T::SIZE > 4 { mac.read(rest.top.cast()) } else { rest.top.cast() })
+    }
+}
+
+/// The selector that chose this routine, with the bits that took no part in choosing.
+pub(crate) enum FullSelector {}
+
+impl Parameter for FullSelector {
+    type Value = u32;
+
+    fn take(_: &mut Mac, rest: &mut Call) -> u32 {
+        rest.selector
+    }
+}
+
+/// The declared type of a result.
+pub(crate) trait Reply {
+    /// What the trap's body returns.
+    type Value;
+
+    fn give(mac: &mut Mac, call: Call, outcome: Trap<Self::Value>) -> Trap;
+}
+
+impl<T: Stored> Reply for T {
+    type Value = T;
+
+    fn give(mac: &mut Mac, call: Call, outcome: Trap<T>) -> Trap {
+        let value = outcome?;
+        if T::SIZE == 1 {
+            // Some callers test a Boolean's whole word.
+            mac.write(call.top.cast(), 0_u16);
+        }
+        mac.write(call.top.cast(), value);
+        Ok(())
+    }
+}
+
+impl<A: Reply, B: Reply> Reply for (A, B) {
+    type Value = (A::Value, B::Value);
+
+    fn give(mac: &mut Mac, call: Call, outcome: Trap<Self::Value>) -> Trap {
+        let (first, second) = outcome?;
+        A::give(mac, call.clone(), Ok(first))?;
+        B::give(mac, call, Ok(second))
+    }
+}
+
+/// A Pascal function's `OSErr`: the code that the body failed with, or none.
+pub(crate) enum Status {}
+
+impl Reply for Status {
+    type Value = ();
+
+    fn give(mac: &mut Mac, call: Call, outcome: Trap) -> Trap {
+        OsErr::give(mac, call, Ok(outcome.catch()?.err().unwrap_or_default()))
+    }
+}
+
+/// A result code in D0, beside the result `R`, which is zero after a failure. If `R` is in D0 too,
+/// the code takes its place only after a failure.
+pub(crate) struct OsStatus<R = ()>(PhantomData<R>);
+
+impl<R: Reply<Value: Default>> Reply for OsStatus<R> {
+    type Value = R::Value;
+
+    fn give(mac: &mut Mac, call: Call, outcome: Trap<R::Value>) -> Trap {
+        match outcome.catch()? {
+            Ok(value) => {
+                D0::give(mac, call.clone(), Ok(OsErr::NONE))?;
+                R::give(mac, call, Ok(value))
+            }
+            Err(error) => {
+                R::give(mac, call.clone(), Ok(Default::default()))?;
+                D0::give(mac, call, Ok(error))
+            }
+        }
+    }
+}
+
+/// An argument or result in a register: 0 to 7 are the data registers, 8 to 15 the address
+/// registers.
+pub(crate) struct InRegister<const NUMBER: usize, T>(PhantomData<T>);
+
+pub(crate) type D0<T> = InRegister<0, T>;
+pub(crate) type D1<T> = InRegister<1, T>;
+pub(crate) type A0<T> = InRegister<8, T>;
+pub(crate) type A1<T> = InRegister<9, T>;
+
+impl<const NUMBER: usize, T> InRegister<NUMBER, T> {
+    fn register(mac: &mut Mac) -> &mut u32 {
+        let Registers { d, a } = mac.machine.registers_mut();
+        let bank = if NUMBER < d.len() { d } else { a };
+        &mut bank[NUMBER % bank.len()]
+    }
+}
+
+impl<const NUMBER: usize, T: RegisterValue> Parameter for InRegister<NUMBER, T> {
+    type Value = T;
+
+    fn take(mac: &mut Mac, _: &mut Call) -> T {
+        T::from_register(*Self::register(mac))
+    }
+}
+
+impl<const NUMBER: usize, T: RegisterValue> Reply for InRegister<NUMBER, T> {
+    type Value = T;
+
+    fn give(mac: &mut Mac, _: Call, outcome: Trap<T>) -> Trap {
+        *Self::register(mac) = outcome?.to_register();
+        Ok(())
+    }
+}
+
+/// A value in the low end of a register. As a result it fills the whole register.
+pub(crate) trait RegisterValue {
+    fn from_register(bits: u32) -> Self;
+    fn to_register(self) -> u32;
+}
+
+macro_rules! register_values {
+    ($(impl $(<$generic:ident>)? for $kind:ty: |$bits:ident| $from:expr, |$value:ident| $to:expr;)*) => {$(
+        impl $(<$generic>)? RegisterValue for $kind {
+            fn from_register($bits: u32) -> Self {
+                $from
+            }
+
+            fn to_register(self) -> u32 {
+                let $value = self;
+                $to
+            }
+        }
+    )*};
+}
+
+register_values! {
+    impl for u8: |bits| bits as u8, |value| value.into();
+    impl for u16: |bits| bits as u16, |value| value.into();
+    impl for u32: |bits| bits, |value| value;
+    impl for i16: |bits| bits as i16, |value| value as u32;
+    impl for i32: |bits| bits as i32, |value| value as u32;
+    impl for OsErr: |bits| Self(bits as i16), |error| error.0 as u32;
+    impl for TrapWord: |bits| Self(bits as u16), |word| word.0.into();
+    impl for ResType: |bits| Self(bits.to_be_bytes()), |kind| u32::from_be_bytes(kind.0);
+    impl for Point: |bits| Self::new(bits as i16, (bits >> 16) as i16),
+        |point| (point.v as u32) << 16 | u32::from(point.h as u16);
+    impl<T> for Ptr<T>: |bits| Self::at(bits), |pointer| pointer.address().get();
+    impl<T> for Handle<T>: |bits| Self::at(bits), |handle| handle.address().get();
+}
+
+/// Lets a body that cannot fail return its value bare.
+pub(crate) trait IntoTrap<T> {
+    fn into_trap(self) -> Trap<T>;
+}
+
+impl<T> IntoTrap<T> for T {
+    fn into_trap(self) -> Trap<T> {
+        Ok(self)
+    }
+}
+
+impl<T> IntoTrap<T> for Trap<T> {
+    fn into_trap(self) -> Trap<T> {
+        self
+    }
+}

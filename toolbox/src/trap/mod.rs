@@ -1,0 +1,26 @@
+//! From an A-line instruction to a Rust function, and back into the guest.
+
+mod callback;
+mod cost;
+mod declare;
+mod dispatch;
+mod marshal;
+mod number;
+mod patching;
+mod registry;
+mod rom;
+mod selector;
+
+pub use cost::{CostError, Costs};
+pub use registry::{TrapName, missing_traps};
+
+pub(crate) use callback::Arguments;
+pub(crate) use cost::{Bill, Work};
+pub(crate) use declare::{Place, Routine, traps};
+pub(crate) use marshal::{
+    A0, A1, Call, D0, D1, FullSelector, IntoTrap, OsStatus, Parameter, Reply, Status, stack_bytes,
+};
+pub(crate) use number::TrapWord;
+pub(crate) use patching::TRAPS;
+pub(crate) use registry::Registry;
+pub(crate) use rom::{Entry, install};

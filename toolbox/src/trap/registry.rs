@@ -1,0 +1,151 @@
+//! Every declared routine, ready to be looked up.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use emu_core::Cycles;
+
+use super::number::{TrapNumber, TrapWord};
+use super::{Costs, Place, Routine};
+use crate::MANAGERS;
+
+/// The conventional name of every trap, for those that have no declaration to give them one.
+const TRAP_NAMES: &str = include_str!("../../data/trap-names.txt");
+
+pub(super) fn declared() -> impl Iterator<Item = &'static Routine> {
+    MANAGERS.iter().flat_map(|manager| manager.iter()).flat_map(|module| module.iter())
+}
+
+fn conventional_name(trap: TrapNumber) -> Option<&'static str> {
+    let word = format!("{:04X} ", trap.word());
+    TRAP_NAMES.lines().find_map(|line| line.strip_prefix(&word))
+}
+
+/// A trap as messages name it: `_CopyBits`, or `$ABCD` if it has no name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TrapName(pub(super) TrapNumber);
+
+impl fmt::Display for TrapName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match conventional_name(self.0) {
+            Some(name) => write!(f, "_{name}"),
+            None => self.0.fmt(f),
+        }
+    }
+}
+
+/// Which of these instruction words are known traps that this Toolbox lacks.
+pub fn missing_traps(words: impl IntoIterator<Item = u16>) -> BTreeSet<TrapName> {
+    let registry = Registry::new(&Costs::default());
+    let traps =
+        words.into_iter().filter(|word| word >> 12 == 0xA).map(|word| TrapWord(word).number());
+    let missing = traps.filter(|&trap| registry.name(trap).is_none()).collect::<BTreeSet<_>>();
+    missing.into_iter().filter(|&trap| conventional_name(trap).is_some()).map(TrapName).collect()
+}
+
+/// A routine with its base cost.
+#[derive(Clone, Copy)]
+pub(super) struct Native {
+    pub routine: &'static Routine,
+    pub base_cost: Cycles,
+}
+
+#[derive(Clone, Default)]
+struct Slot {
+    name: Option<&'static str>,
+    /// By selector; a plain trap has one, at 0.
+    natives: BTreeMap<u32, Native>,
+}
+
+pub(crate) struct Registry {
+    traps: Vec<Slot>,
+    by_address: Vec<Native>,
+}
+
+impl Registry {
+    pub(crate) fn new(costs: &Costs) -> Self {
+        let mut traps = vec![Slot::default(); TrapNumber::COUNT.into()];
+        let mut by_address = Vec::new();
+        for routine in declared() {
+            let native = Native { routine, base_cost: costs.base(routine.name) };
+            let (word, selector) = match routine.place {
+                Place::Trap(word) => (word, None),
+                Place::Selector(word, selector) => (word, Some(selector)),
+                Place::Address => {
+                    by_address.push(native);
+                    continue;
+                }
+            };
+            let trap = TrapWord(word).number();
+            let slot = &mut traps[usize::from(trap.index())];
+            slot.natives.insert(selector.unwrap_or(0), native);
+            slot.name.get_or_insert_with(|| {
+                selector.and_then(|_| conventional_name(trap)).unwrap_or(routine.name)
+            });
+        }
+        Self { traps, by_address }
+    }
+
+    /// The name of a trap that we have.
+    pub(super) fn name(&self, trap: TrapNumber) -> Option<&'static str> {
+        self.traps[usize::from(trap.index())].name
+    }
+
+    /// The name of any trap, for its row in a profile.
+    pub(super) fn row_name(&self, trap: TrapNumber) -> &'static str {
+        self.name(trap).or_else(|| conventional_name(trap)).unwrap_or("Unimplemented")
+    }
+
+    pub(super) fn native(&self, trap: TrapNumber, selector: u32) -> Option<Native> {
+        self.traps[usize::from(trap.index())].natives.get(&selector).copied()
+    }
+
+    pub(super) fn routine(&self, index: u16) -> Option<Native> {
+        self.by_address.get(usize::from(index)).copied()
+    }
+
+    pub(super) fn routine_index(&self, name: &str) -> Option<u16> {
+        let index = self.by_address.iter().position(|native| native.routine.name == name)?;
+        Some(index as u16)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::selector::Selector;
+    use super::*;
+
+    #[test]
+    fn declarations_agree_with_the_conventional_names_and_selectors() {
+        let (mut places, mut names) = (BTreeSet::new(), BTreeSet::new());
+        for routine in declared() {
+            let name = routine.name;
+            assert!(names.insert(name), "{name} is declared twice");
+            match routine.place {
+                Place::Trap(word) => {
+                    let trap = TrapWord(word).number();
+                    assert_eq!(conventional_name(trap), Some(name));
+                    assert!(Selector::of(trap).is_none(), "{name} needs a selector");
+                    assert!(places.insert((trap, 0)), "{name} has another's number");
+                }
+                Place::Selector(word, selector) => {
+                    let trap = TrapWord(word).number();
+                    assert_eq!(
+                        Selector::of(trap).map(|s| s.mask & selector),
+                        Some(selector),
+                        "{name}"
+                    );
+                    assert!(places.insert((trap, selector)), "{name} has another's selector");
+                }
+                Place::Address => {}
+            }
+        }
+    }
+
+    #[test]
+    fn missing_traps_are_named_whatever_their_flag_bits() {
+        let (new_handle_clear, get_c_icon_auto_pop, nop) = (0xA322, 0xAE1E, 0x4E71);
+        let missing = missing_traps([new_handle_clear, get_c_icon_auto_pop, nop]);
+        assert_eq!(missing.iter().map(TrapName::to_string).collect::<Vec<_>>(), ["_GetCIcon"]);
+    }
+}

@@ -1,0 +1,103 @@
+//! The ROM: no code, only addresses that lead to native routines.
+
+use emu_core::cpu::Vector;
+use emu_core::{Address, ROM};
+
+use super::number::TrapNumber;
+use crate::Mac;
+use crate::guest::{ProcPtr, Ptr};
+
+const SIZE: u32 = 128 * 1024;
+/// The word at offset 8, by which applications know a Plus.
+const VERSION: u16 = 0x0075;
+
+/// Each kind of entry has a bank of addresses, after one for the header.
+const BANK_BYTES: u32 = 0x2000;
+const ENTRY_BYTES: u32 = 4;
+
+/// The first vector after the reset vectors, and the last after the TRAP instructions'.
+const VECTORS: std::ops::Range<u8> = 2..64;
+
+/// An address in ROM that means something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Entry {
+    Exception(Vector),
+    Trap(TrapNumber),
+    /// A routine that has no trap, by its place in the registry.
+    Routine(u16),
+    /// Where guest code returns to the native code that called it, by the depth of nesting.
+    Resume(u16),
+    /// Every trap that we lack. Applications test for a trap by comparing with this address.
+    Unimplemented,
+    /// Where a patch on an OS trap returns to the dispatcher.
+    AfterOsPatch,
+    /// Where the application's first routine returns to.
+    AfterApplication,
+}
+
+impl Entry {
+    pub(crate) fn pointer(self) -> ProcPtr {
+        let (bank, index) = match self {
+            Self::Exception(vector) => (1, vector.0.into()),
+            Self::Trap(trap) => (2, trap.index()),
+            Self::Routine(index) => (3, index),
+            Self::Resume(depth) => (4, depth),
+            Self::Unimplemented => (5, 0),
+            Self::AfterOsPatch => (5, 1),
+            Self::AfterApplication => (5, 2),
+        };
+        Ptr::new(ROM.start + (bank * BANK_BYTES + u32::from(index) * ENTRY_BYTES))
+    }
+
+    pub(super) fn at(address: Address) -> Option<Self> {
+        let offset = address.bytes_from(ROM.start);
+        let index = (offset % BANK_BYTES / ENTRY_BYTES) as u16;
+        match (offset / BANK_BYTES, index) {
+            _ if !offset.is_multiple_of(ENTRY_BYTES) => None,
+            (1, _) => u8::try_from(index).ok().map(Vector).map(Self::Exception),
+            (2, ..TrapNumber::COUNT) => Some(Self::Trap(TrapNumber::from_index(index))),
+            (3, _) => Some(Self::Routine(index)),
+            (4, _) => Some(Self::Resume(index)),
+            (5, 0) => Some(Self::Unimplemented),
+            (5, 1) => Some(Self::AfterOsPatch),
+            (5, 2) => Some(Self::AfterApplication),
+            _ => None,
+        }
+    }
+}
+
+impl TrapNumber {
+    /// Its entry in low memory.
+    pub(super) fn table_entry(self) -> Ptr<ProcPtr> {
+        match self {
+            Self::Os(number) => Ptr::at(0x400).element(number.into()),
+            Self::Toolbox(number) => Ptr::at(0xE00).element(number.into()),
+        }
+    }
+}
+
+/// Fits the ROM, and points the vectors and the trap tables into it.
+pub(crate) fn install(mac: &mut Mac) {
+    // Games draw static and explosions from the ROM's bytes, so those must look random.
+    let noise = |index: u32| (index.wrapping_mul(0x9E37_79B1).wrapping_pow(3) >> 24) as u8;
+    let mut image: Vec<u8> = (0..SIZE).map(noise).collect();
+    image[8..10].copy_from_slice(&VERSION.to_be_bytes());
+    mac.machine.memory_mut().set_rom(image);
+
+    for vector in VECTORS.map(Vector) {
+        mac.write(Ptr::new(vector.address()), Entry::Exception(vector).pointer());
+    }
+    for trap in (0..TrapNumber::COUNT).map(TrapNumber::from_index) {
+        let entry = mac.registry.name(trap).map_or(Entry::Unimplemented, |_| Entry::Trap(trap));
+        mac.write(trap.table_entry(), entry.pointer());
+    }
+}
+
+impl Mac {
+    /// The address of the `routine` declared under `name`.
+    pub(crate) fn routine_address(&self, name: &str) -> ProcPtr {
+        let index = self.registry.routine_index(name);
+        debug_assert!(index.is_some(), "no routine is declared as {name}");
+        index.map_or(Entry::Unimplemented, Entry::Routine).pointer()
+    }
+}

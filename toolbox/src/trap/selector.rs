@@ -1,0 +1,46 @@
+//! Traps that stand for several routines, and where each finds the number that picks one.
+
+use super::number::TrapNumber;
+use crate::Mac;
+
+#[derive(Clone, Copy)]
+pub(super) struct Selector {
+    /// How many bytes it takes on top of the arguments; none if it is in D0.
+    pub stack_bytes: u32,
+    /// The bits that pick the routine.
+    pub mask: u32,
+}
+
+impl Selector {
+    pub(super) fn of(trap: TrapNumber) -> Option<Self> {
+        let (stack_bytes, mask) = match trap.word() {
+            // The SANE packages keep the operands' format in the rest of the word.
+            0xA9EB => (2, 0x1F),
+            0xA9EC => (2, 0xFF),
+            // Packages 0 to 3, 6, 7 and 12, then SCSIDispatch, TEDispatch, OSDispatch and ShutDown.
+            0xA9E7..=0xA9EA | 0xA9ED | 0xA9EE | 0xA82E => (2, 0xFFFF),
+            0xA815 | 0xA83D | 0xA88F | 0xA895 => (2, 0xFFFF),
+            // ScriptUtil and PrGlue.
+            0xA8B5 | 0xA8FD => (4, u32::MAX),
+            // FSDispatch, MemoryDispatch, HWPriv, packages 8, 9, 11 and 13 to 15, and later managers.
+            0xA060 | 0xA05C | 0xA098 | 0xA816 | 0xA82B | 0xA82D | 0xA82F..=0xA831 => (0, 0xFFFF),
+            0xA822 | 0xA823 | 0xA825 | 0xA854 | 0xAA52 | 0xAA68 | 0xAB1D | 0xABC9 | 0xABF2 => {
+                (0, 0xFFFF)
+            }
+            // SoundDispatch.
+            0xA800 => (0, u32::MAX),
+            _ => return None,
+        };
+        Some(Self { stack_bytes, mask })
+    }
+
+    /// Its value in a trap that has just been entered.
+    pub(super) fn read(self, mac: &Mac) -> u32 {
+        let above_return_address = mac.sp::<u32>().element(1);
+        match self.stack_bytes {
+            0 => mac.registers().d[0],
+            2 => mac.read(above_return_address.cast::<u16>()).into(),
+            _ => mac.read(above_return_address),
+        }
+    }
+}
