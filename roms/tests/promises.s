@@ -3,6 +3,7 @@
 
 	.equ	NO_SUCH_VOLUME, -35
 	.equ	SIDE_STACK_SIZE, 2048
+	.equ	StkLowPt, 0x110
 
 	.bss
 	.balign	2
@@ -180,6 +181,7 @@ task_runs: .space 4
 
 | A coroutine on a stack in the heap is suspended while the main stack makes a call.
 	profiled CheckSideStack
+	clr.l	StkLowPt		| or a real Mac takes this for a stack overflow
 	move.l	#SIDE_STACK_SIZE,%d0
 	_NewPtr
 	lea	SIDE_STACK_SIZE(%a0),%a3
