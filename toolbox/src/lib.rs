@@ -16,6 +16,7 @@ mod low_memory;
 mod mac;
 mod memory;
 mod prelude;
+mod quickdraw;
 mod resources;
 mod retrace;
 mod system;
@@ -25,6 +26,7 @@ mod trap;
 
 pub use events::keyboard;
 pub use launch::{Outcome, Settings, run};
+pub use quickdraw::screen_with_cursor;
 pub use trap::{CostError, Costs, TrapName, missing_traps};
 
 use mac::Mac;
@@ -35,5 +37,6 @@ const MANAGERS: &[&[&[trap::Routine]]] = &[
     events::MODULES,
     launch::MODULES,
     memory::MODULES,
+    quickdraw::MODULES,
     resources::MODULES,
 ];

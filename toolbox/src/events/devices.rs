@@ -33,7 +33,6 @@ const RAW_MOUSE: Ptr<Point> = Ptr::at(0x82C);
 const CRSR_PIN: Ptr<Rect> = Ptr::at(0x834);
 const CRSR_NEW: Ptr<bool> = Ptr::at(0x8CE);
 const CRSR_COUPLE: Ptr<u8> = Ptr::at(0x8CF);
-const CRSR_OBSCURE: Ptr<bool> = Ptr::at(0x8D2);
 
 const BUTTON_UP: u8 = 0x80;
 
@@ -79,7 +78,7 @@ fn move_mouse(mac: &mut Mac, to: Point) {
         mac.write(global, to);
     }
     mac.write(CRSR_NEW, false);
-    mac.write(CRSR_OBSCURE, false);
+    crate::quickdraw::mouse_moved(mac);
 }
 
 fn set_button(mac: &mut Mac, is_down: bool) -> Option<(u16, u16)> {

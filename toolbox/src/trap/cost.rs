@@ -49,6 +49,28 @@ work! {
     // Files and resources
 
     // QuickDraw
+    ClipSetup,
+    DrawSetup,
+    CopySetup,
+    DrawnRow,
+    SourceRow,
+    MaskedWord,
+    StoredWord,
+    MixedWord,
+    AlignedSourceWord,
+    ShiftedSourceWord,
+    StretchedPixel,
+    HairlineRow,
+    SlantedRow,
+    CurveStep,
+    RegionEdge,
+    SortedCorner,
+    MappedPoint,
+    ScannedWord,
+    FloodedWord,
+    PackedByte,
+    UnpackedByte,
+    PictureOpcode,
 
     // Text
 

@@ -1,0 +1,232 @@
+//! Copying and scrolling bits, and the masks that are made from them.
+
+use super::canvas::{Canvas, Figure, Transfer};
+use super::raster::blit;
+use super::raster::image::Stretch;
+use super::raster::outline::size;
+use super::raster::rule::Rule;
+use super::{
+    BitMap, Bottleneck, GrafPort, Image, Region, RgnHandle, current_port, custom_proc, get_port,
+    mode, picture,
+};
+use crate::prelude::*;
+
+traps! {
+    0xA8EC CopyBits(source: BitMap, destination: BitMap, from: Rect, to: Rect, mode: i16, mask: RgnHandle) => copy_bits;
+    0xA8EB StdBits(source: BitMap, from: Rect, to: Rect, mode: i16, mask: RgnHandle) => std_bits;
+    0xA817 CopyMask(source: BitMap, mask: BitMap, destination: BitMap, from: Rect, mask_rect: Rect, to: Rect)
+        => copy_mask;
+    0xA8EF ScrollRect(rect: Rect, dh: i16, dv: i16, update: RgnHandle) => scroll_rect;
+    0xA94B PlotIcon(rect: Rect, icon: Handle) => plot_icon;
+    0xA865 GetPixel(h: i16, v: i16) -> bool => get_pixel;
+    0xA839 SeedFill(source: Ptr, destination: Ptr, source_row: i16, destination_row: i16, height: i16, words: i16,
+        seed_h: i16, seed_v: i16) => seed_fill;
+    0xA838 CalcMask(source: Ptr, destination: Ptr, source_row: i16, destination_row: i16, height: i16, words: i16)
+        => calc_mask;
+}
+
+/// How many 16-bit words a rectangle of pixels takes.
+pub(super) fn words_in(rect: Rect) -> i64 {
+    let (width, height) = size(rect);
+    (width + 15) / 16 * height
+}
+
+/// The current port, if `bits` is its bitmap or a copy of that record.
+fn port_showing(mac: &Mac, bits: BitMap) -> Option<GrafPort> {
+    let port = mac.read(get_port(mac).non_nil()?);
+    let own = port.port_bits;
+    (own.base_addr == bits.base_addr && own.bounds.top_left() == bits.bounds.top_left())
+        .then_some(port)
+}
+
+/// The current port's colours apply even to a bitmap that is not its own.
+fn colors(mac: &Mac) -> GrafPort {
+    get_port(mac).non_nil().map_or_else(GrafPort::initial, |port| mac.read(port))
+}
+
+/// Only the current port's own bitmap is clipped by its regions, and heard of by its bottleneck and picture.
+pub(crate) fn copy_bits(
+    mac: &mut Mac,
+    source: BitMap,
+    destination: BitMap,
+    from: Rect,
+    to: Rect,
+    mode: i16,
+    mask: RgnHandle,
+) -> Trap {
+    if port_showing(mac, destination).is_some() {
+        return copy_to_port(mac, source, Transfer { from, to, mode }, mask);
+    }
+    if let Some(canvas) = Canvas::new(mac, destination, &colors(mac), to, &[mask]) {
+        copy_from(mac, &canvas, source, Transfer { from, to, mode });
+    }
+    Ok(())
+}
+
+pub(super) fn copy_to_port(
+    mac: &mut Mac,
+    source: BitMap,
+    transfer: Transfer,
+    mask: RgnHandle,
+) -> Trap {
+    let Transfer { from, to, mode } = transfer;
+    match custom_proc(mac, Bottleneck::Bits) {
+        Some(routine) => mac.call_pascal(routine, (source, from, to, mode, mask)),
+        None => std_bits(mac, source, from, to, mode, mask),
+    }
+}
+
+fn std_bits(
+    mac: &mut Mac,
+    source: BitMap,
+    from: Rect,
+    to: Rect,
+    mode: i16,
+    mask: RgnHandle,
+) -> Trap {
+    let transfer = Transfer { from, to, mode };
+    // Recording may move the heap, and the source with it, so it comes last but reads first.
+    let recorded = picture::bits_opcode(mac, source, transfer, mask);
+    if let Some(canvas) =
+        Canvas::of_port(mac, &current_port(mac), to).and_then(|canvas| canvas.masked(mac, mask))
+    {
+        copy_from(mac, &canvas, source, transfer);
+    }
+    recorded.map_or(Ok(()), |opcode| picture::record_bits(mac, &opcode))
+}
+
+fn copy_from(mac: &mut Mac, canvas: &Canvas, source: BitMap, transfer: Transfer) {
+    mac.charge(Work::CopySetup, 1);
+    canvas.copy(mac, transfer, source.bounds.left, |mac, rect| source.image(mac.memory(), rect));
+}
+
+/// Draws a host image in the current port, scaled from its bounds to `to`. No bottleneck or picture hears
+/// of it.
+pub(crate) fn draw_image(mac: &mut Mac, image: &Image, to: Rect, mode: i16) {
+    draw_image_part(mac, image, Transfer { from: image.bounds(), to, mode }, Handle::NIL);
+}
+
+pub(super) fn draw_image_part(mac: &mut Mac, image: &Image, transfer: Transfer, mask: RgnHandle) {
+    let port = current_port(mac);
+    if let Some(canvas) =
+        Canvas::of_port(mac, &port, transfer.to).and_then(|canvas| canvas.masked(mac, mask))
+    {
+        // Whoever builds an image on a 68000 builds it in step with the destination's words.
+        let grid = transfer
+            .from
+            .left
+            .wrapping_sub(transfer.to.left)
+            .wrapping_add(port.port_bits.bounds.left);
+        canvas.copy(mac, transfer, grid, |_, rect| image.part(rect));
+    }
+}
+
+/// Never recorded in a picture, and never passed to a bottleneck.
+pub(crate) fn copy_mask(
+    mac: &mut Mac,
+    source: BitMap,
+    mask: BitMap,
+    destination: BitMap,
+    from: Rect,
+    mask_rect: Rect,
+    to: Rect,
+) {
+    let clips = port_showing(mac, destination)
+        .map_or([Handle::NIL; 2], |port| [port.vis_rgn, port.clip_rgn]);
+    let Some(canvas) = Canvas::new(mac, destination, &colors(mac), to, &clips) else { return };
+    let Some(stretch) = Stretch::new(mask_rect, to) else { return };
+    let part = canvas.clip().bounds();
+    let opaque = stretch.apply(mask.image(mac.memory(), stretch.sources(part)), part);
+    mac.charge(Work::ShiftedSourceWord, words_in(part));
+    if let Some(canvas) = canvas.within(&opaque.to_region()) {
+        copy_from(mac, &canvas, source, Transfer { from, to, mode: mode::SRC_COPY });
+    }
+}
+
+/// Moves the visible part of `rect`. What it uncovers is erased, and stored in `update` unless that is nil.
+pub(crate) fn scroll_rect(mac: &mut Mac, rect: Rect, dh: i16, dv: i16, update: RgnHandle) -> Trap {
+    let port = current_port(mac);
+    let Some(canvas) = Canvas::of_port(mac, &port, rect) else {
+        return Region::default().store(mac, update);
+    };
+    let moved = canvas.clip().offset(dh, dv);
+    let uncovered = canvas.clip().difference(&moved);
+    mac.charge(Work::RegionEdge, 2 * (moved.edge_count() + uncovered.edge_count()));
+    if let Some(target) = canvas.uncolored().within(&moved) {
+        let to = target.clip().bounds();
+        let from = to.offset(-Point::new(dh, dv));
+        copy_from(mac, &target, port.port_bits, Transfer { from, to, mode: mode::SRC_COPY });
+    }
+    canvas.fill(mac, &uncovered, Figure::Irregular, mode::PAT_COPY, port.bk_pat);
+    uncovered.store(mac, update)
+}
+
+pub(crate) fn plot_icon(mac: &mut Mac, rect: Rect, icon: Handle) -> Trap {
+    const BOUNDS: Rect = Rect::new(0, 0, 32, 32);
+    let Some(base_addr) = icon.non_nil().and_then(|icon| mac.deref(icon).non_nil()) else {
+        return Ok(());
+    };
+    let source = BitMap { base_addr, row_bytes: BOUNDS.width() / 8, bounds: BOUNDS };
+    copy_to_port(
+        mac,
+        source,
+        Transfer { from: BOUNDS, to: rect, mode: mode::SRC_COPY },
+        Handle::NIL,
+    )
+}
+
+/// Whether the pixel is black, whichever port it belongs to.
+pub(crate) fn get_pixel(mac: &Mac, h: i16, v: i16) -> bool {
+    let (bits, point) = (mac.read(get_port(mac).port_bits()), Point::new(h, v));
+    bits.image(mac.memory(), Rect::with_size(point, 1, 1)).get(point)
+}
+
+#[expect(clippy::too_many_arguments, reason = "they are the trap's")]
+fn seed_fill(
+    mac: &mut Mac,
+    source: Ptr,
+    destination: Ptr,
+    source_row: i16,
+    destination_row: i16,
+    height: i16,
+    words: i16,
+    seed_h: i16,
+    seed_v: i16,
+) {
+    let paper = white_pixels(mac, source, source_row, height, words);
+    write_rows(mac, &paper.flood([Point::new(seed_h, seed_v)]), destination, destination_row);
+}
+
+/// The mask is all that paint poured around the edges would not reach.
+fn calc_mask(
+    mac: &mut Mac,
+    source: Ptr,
+    destination: Ptr,
+    source_row: i16,
+    destination_row: i16,
+    height: i16,
+    words: i16,
+) {
+    let paper = white_pixels(mac, source, source_row, height, words);
+    let Rect { bottom, right, .. } = paper.bounds();
+    let sides = (0..bottom).flat_map(|v| [Point::new(0, v), Point::new(right - 1, v)]);
+    let ends = (0..right).flat_map(|h| [Point::new(h, 0), Point::new(h, bottom - 1)]);
+    let mut mask = paper.flood(sides.chain(ends));
+    mask.invert();
+    write_rows(mac, &mask, destination, destination_row);
+}
+
+fn white_pixels(mac: &mut Mac, base_addr: Ptr, row_bytes: i16, height: i16, words: i16) -> Image {
+    let bounds = Rect::new(0, 0, words.saturating_mul(16), height);
+    let mut image = BitMap { base_addr, row_bytes, bounds }.image(mac.memory(), bounds);
+    mac.charge(Work::FloodedWord, words_in(image.bounds()));
+    image.invert();
+    image
+}
+
+fn write_rows(mac: &mut Mac, image: &Image, base_addr: Ptr, row_bytes: i16) {
+    let bounds = image.bounds();
+    let (bits, rule) =
+        (BitMap { base_addr, row_bytes, bounds }, Rule::new(mode::SRC_COPY, true, false));
+    blit::transfer(mac.machine.memory_mut(), &bits, &bounds.into(), image, rule);
+}

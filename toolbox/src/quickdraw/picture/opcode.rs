@@ -1,0 +1,51 @@
+//! The opcodes of pictures. Version 1 gives each a byte, and version 2 a word with the same value.
+
+pub const CLIP: u16 = 0x01;
+pub const BACK_PATTERN: u16 = 0x02;
+pub const TEXT_FONT: u16 = 0x03;
+pub const TEXT_FACE: u16 = 0x04;
+pub const TEXT_MODE: u16 = 0x05;
+pub const SPACE_EXTRA: u16 = 0x06;
+pub const PEN_SIZE: u16 = 0x07;
+pub const PEN_MODE: u16 = 0x08;
+pub const PEN_PATTERN: u16 = 0x09;
+pub const FILL_PATTERN: u16 = 0x0A;
+pub const OVAL_SIZE: u16 = 0x0B;
+pub const ORIGIN: u16 = 0x0C;
+pub const TEXT_SIZE: u16 = 0x0D;
+pub const FORE_COLOR: u16 = 0x0E;
+pub const BACK_COLOR: u16 = 0x0F;
+pub const TEXT_RATIO: u16 = 0x10;
+pub const VERSION: u16 = 0x11;
+
+/// With `FROM_PEN` it has no start, and with `SHORT` its end is two bytes from the start.
+pub const LINE: u16 = 0x20;
+pub const FROM_PEN: u16 = 1;
+pub const SHORT: u16 = 2;
+
+/// With `BY_DH` or `BY_DV`, unsigned bytes from the previous text take the place of its position.
+pub const TEXT: u16 = 0x28;
+pub const BY_DH: u16 = 1;
+pub const BY_DV: u16 = 2;
+
+/// A shape's opcode has the verb added, and `SAME` if it leaves out a rectangle that has not changed.
+pub const RECT: u16 = 0x30;
+pub const ROUND_RECT: u16 = 0x40;
+pub const OVAL: u16 = 0x50;
+pub const ARC: u16 = 0x60;
+pub const POLY: u16 = 0x70;
+pub const RGN: u16 = 0x80;
+pub const SAME: u16 = 8;
+
+/// With `MASKED` a region precedes the rows, and with `PACKED` they are packed.
+pub const BITS: u16 = 0x90;
+pub const MASKED: u16 = 1;
+pub const PACKED: u16 = 8;
+/// Rows shorter than this are never packed.
+pub const SHORTEST_PACKED_ROW: usize = 8;
+/// A packed row's length is a byte if the unpacked one is no longer than this, or else a word.
+pub const LONGEST_BYTE_COUNTED_ROW: usize = 250;
+
+pub const SHORT_COMMENT: u16 = 0xA0;
+pub const LONG_COMMENT: u16 = 0xA1;
+pub const END: u16 = 0xFF;
