@@ -4,7 +4,7 @@ use object::Endianness;
 use object::elf::{ELFMAG, EM_68K, FileHeader32, PT_LOAD};
 use object::read::elf::{FileHeader, ProgramHeader};
 
-use crate::{Address, Handover, Machine, Stop};
+use crate::{Address, Handover, Machine, RamSize, Stop};
 
 const RESET_STACK_POINTER: Address = Address::new(0);
 const RESET_PROGRAM_COUNTER: Address = Address::new(4);
@@ -36,7 +36,7 @@ impl Machine {
     /// Loads an ELF file, or a flat image at address 0, and runs it from its reset vectors. A STOP
     /// with interrupts masked is its exit.
     pub fn run_bare(&mut self, file: &[u8]) -> Result<Stop, ImageError> {
-        let parts = if file.starts_with(&ELFMAG) { elf_segments(file)? } else { vec![(0, file)] };
+        let parts = parts(file)?;
         let ram = self.view().memory().ram().len();
         for &(start, bytes) in &parts {
             let end = start + bytes.len();
@@ -69,8 +69,25 @@ impl Machine {
     }
 }
 
+/// Memory from address 0, as [`Machine::run_bare`] loads it from `file`.
+pub fn flat_image(file: &[u8]) -> Result<Vec<u8>, ImageError> {
+    let mut image = Vec::new();
+    for (start, bytes) in parts(file)? {
+        let (end, ram) = (start + bytes.len(), RamSize::default().bytes() as usize);
+        if end > ram {
+            return Err(ImageError::TooLarge { end, ram });
+        }
+        image.resize(end.max(image.len()), 0);
+        image[start..end].copy_from_slice(bytes);
+    }
+    Ok(image)
+}
+
 /// The load address and the bytes of each segment.
-fn elf_segments(file: &[u8]) -> Result<Vec<(usize, &[u8])>, ImageError> {
+fn parts(file: &[u8]) -> Result<Vec<(usize, &[u8])>, ImageError> {
+    if !file.starts_with(&ELFMAG) {
+        return Ok(vec![(0, file)]);
+    }
     let header = FileHeader32::<Endianness>::parse(file).map_err(|_| ImageError::Damaged)?;
     let endian = header.endian().map_err(|_| ImageError::Damaged)?;
     if header.e_machine(endian) != EM_68K {

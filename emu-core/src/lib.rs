@@ -28,7 +28,7 @@ pub mod timing;
 mod units;
 mod view;
 
-pub use bare::ImageError;
+pub use bare::{ImageError, flat_image};
 pub use board::{Memory, ROM, buffers, via};
 pub use config::{Model, RamSize, UnknownModel, UnknownRamSize};
 pub use host::{Console, FrameLimit, Host, Input};

@@ -1,0 +1,37 @@
+//! What can go wrong in profiling a run.
+
+use std::io;
+
+/// Why the profile that was asked for cannot be given.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A routine was named that the program does not have.
+    #[error("no routine is called {name}{}", suggest(nearest))]
+    NoSuchRoutine {
+        /// What was asked for.
+        name: String,
+        /// The most similar names, best first.
+        nearest: Vec<String>,
+    },
+    /// The guest's stack was asked for, and it never had one.
+    #[error(
+        "--stack guest needs a program that keeps its own routine stack, and this one did not\n  \
+         Link it with the profile kit and call start_profile, or use --stack shadow."
+    )]
+    NoGuestStack,
+    /// Measuring was to begin at a mark that never came.
+    #[error("the run never reached the mark {0}, so nothing was measured")]
+    MarkNotReached(String),
+    /// The log could not be written.
+    #[error("a snapshot could not be appended to the recording: {0}")]
+    Log(io::Error),
+}
+
+fn suggest(nearest: &[String]) -> String {
+    if nearest.is_empty() {
+        "\n  The program has no names. Give --symbols, or a place such as CODE2+0x1A4.".into()
+    } else {
+        format!("\n  The nearest names are {}.", nearest.join(", "))
+    }
+}

@@ -1,0 +1,159 @@
+//! Routines, where they are, and their instructions.
+
+use std::fmt;
+use std::str::FromStr;
+
+use encoding_rs::MACINTOSH;
+use serde::{Deserialize, Serialize};
+
+super::index_type! {
+    /// A row of [`Recording::routines`](super::Recording::routines).
+    RoutineId, routines, Routine
+}
+
+/// Something that owns cycles.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Routine {
+    /// `DrawBoard`, `CODE2+0x1A4`, `_CopyBits`, `(launch)`, `(interrupt)` or `(idle in _Delay)`.
+    /// Routines may share a name; [`Recording::labels`](super::Recording::labels) tells them apart.
+    pub name: String,
+    /// What sort of time its own cycles are.
+    pub kind: Kind,
+    /// Its first instruction. Only code has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
+    /// The source or object file that it came from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// Whether it is a trampoline of the guest's own profiler. Its cycles, and those of all that it
+    /// calls, are that profiler's overhead.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_overhead: bool,
+    /// Its bytes, from `place` to the end of its last instruction that ran, or further.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", with = "hex")]
+    pub code: Vec<u8>,
+    /// Its instructions that ran or were sampled, by offset.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub instructions: Vec<Instruction>,
+}
+
+/// The sorts of time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// The program's own instructions, which are exact.
+    #[default]
+    Code,
+    /// A Toolbox call or the launch, which is modelled.
+    Trap,
+    /// Interrupt entry and the built-in handlers.
+    Interrupt,
+    /// Waiting. Such a node hangs from the routine that waits.
+    Idle,
+}
+
+/// What one instruction cost, over every stack that it ran on.
+///
+/// A routine's instructions need not add up to its own cycles. They leave out the jump-table
+/// entries that it called through, and take in the polling loops that the tree counts as idle. An
+/// A-line word has samples, and its cycles are the trap's.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Instruction {
+    /// In the routine's container, counted as [`Place::offset`] is.
+    pub offset: u32,
+    /// How often it ran.
+    pub executions: u64,
+    /// Its cycles over all of those, wait states included.
+    pub cycles: u64,
+    /// Samples that found it next to run, or found a trap running that it had called.
+    pub samples: u64,
+    /// Samples that found it among the [`sample_depth`](crate::Options::sample_depth) nearest calls.
+    pub caller_samples: u64,
+    /// Its source line, then the line of each inlined call that put it here, innermost first. The
+    /// last is in the routine itself. Empty without debugging information.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub source: Vec<SourceLine>,
+}
+
+/// A line of source code.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SourceLine {
+    /// The path that the compiler recorded.
+    pub file: String,
+    /// Counted from 1.
+    pub line: u32,
+    /// The function that the line is in.
+    pub function: Option<String>,
+}
+
+/// What holds code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Container {
+    /// A resource, wherever it is loaded.
+    Resource {
+        /// Its type.
+        kind: [u8; 4],
+        /// Its ID.
+        id: i16,
+    },
+    /// Memory itself, so that an offset is an address: a bare program, or code that a program made
+    /// in the heap or on the stack.
+    Memory,
+}
+
+impl Container {
+    /// The `CODE` resource with this ID.
+    pub const fn segment(id: i16) -> Self {
+        Self::Resource { kind: *b"CODE", id }
+    }
+}
+
+impl fmt::Display for Container {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Resource { kind, id } => {
+                write!(f, "{}{id}", MACINTOSH.decode_without_bom_handling(kind).0)
+            }
+            Self::Memory => f.write_str("RAM"),
+        }
+    }
+}
+
+/// Where code is, in terms that stay the same when it moves. It is written `CODE2+0x1A4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Place {
+    /// What holds it.
+    pub container: Container,
+    /// From the container's first byte, header included.
+    pub offset: u32,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}+0x{:X}", self.container, self.offset)
+    }
+}
+
+impl FromStr for Place {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = || {
+            let (container, offset) = text.rsplit_once('+')?;
+            let digits = ["0x", "0X", "$"].iter().find_map(|prefix| offset.strip_prefix(prefix))?;
+            let container = if container == "RAM" {
+                Container::Memory
+            } else {
+                let (kind, id) = container.split_at(container.char_indices().nth(4)?.0);
+                let kind = MACINTOSH.encode(kind).0.as_ref().try_into().ok()?;
+                Container::Resource { kind, id: id.trim().parse().ok()? }
+            };
+            Some(Self { container, offset: u32::from_str_radix(digits, 16).ok()? })
+        };
+        parse().ok_or("a place is written like CODE2+0x1A4")
+    }
+}

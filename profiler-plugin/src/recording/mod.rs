@@ -1,0 +1,91 @@
+//! Everything that was measured in a run, as plain data.
+//!
+//! Times are in cycles, and every figure covers the measured span alone. Tables refer to each other
+//! by index; [`Recording::read`] checks each index and sum, so a report may trust them.
+
+mod code;
+mod file;
+mod history;
+mod run;
+mod samples;
+mod tree;
+
+use serde::{Deserialize, Serialize};
+
+pub use code::{Container, Instruction, Kind, Place, Routine, RoutineId, SourceLine};
+pub use file::ReadError;
+pub use history::{Cost, FrameProfile, Lap, LapProfile, Mark, Profile, Snapshot, Timeline};
+pub use run::{Description, Ending, Warning};
+pub use samples::{SampledFrame, SampledStack, Samples};
+pub use tree::{Counters, Edge, Node, NodeId, RoutineTotals, Split, Thread, ThreadId};
+
+/// The result of a run, from which every report is made.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Recording {
+    /// What was run, and how.
+    pub run: Description,
+    /// How it ended. None for a run that is still going, or was killed.
+    pub ending: Option<Ending>,
+    /// Vertical blanks in the measured span.
+    pub frames: u64,
+    /// Every routine that ran, and every named one that did not.
+    pub routines: Vec<Routine>,
+    /// The call tree: one node for each distinct stack, each after its parent. It has several
+    /// roots: the launch, the first routine of each thread, and the interrupts'. The nodes' own
+    /// cycles add up to the measured span exactly. A node that was only open outside that span has
+    /// no calls and no cycles.
+    pub nodes: Vec<Node>,
+    /// The stacks that the program ran on. The first is `main`. Interrupts are no thread.
+    pub threads: Vec<Thread>,
+    /// The innermost node of each stack that was open at the end, the running one first. Their
+    /// ancestors were open too.
+    pub open: Vec<NodeId>,
+    /// The samples, as the classic report counts them.
+    pub samples: Samples,
+    /// How busy each frame was.
+    pub timeline: Timeline,
+    /// Each finished call of the lap routine, in order.
+    pub laps: Vec<Lap>,
+    /// Where the time of the worst lap went, and that of a fixed number of others, chosen to stand
+    /// for every length of lap. In the order of the laps.
+    pub lap_profiles: Vec<LapProfile>,
+    /// The intervals between snapshots, in order. The last runs to the end, and may be short.
+    pub snapshots: Vec<Snapshot>,
+    /// The moments that the script or the user named.
+    pub marks: Vec<Mark>,
+    /// Reasons to doubt a figure. Empty for an ordinary run.
+    pub warnings: Vec<Warning>,
+}
+
+/// Declares the index type of one of the recording's tables.
+macro_rules! index_type {
+    ($(#[$doc:meta])* $name:ident, $table:ident, $row:ty) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Serialize, Deserialize)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            /// The ID of the row at `index`.
+            pub fn at(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            /// Its position in the table.
+            #[inline]
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+
+        impl std::ops::Index<$name> for super::Recording {
+            type Output = $row;
+
+            fn index(&self, id: $name) -> &$row {
+                &self.$table[id.index()]
+            }
+        }
+    };
+}
+use index_type;

@@ -1,0 +1,74 @@
+//! What was run, and how it went.
+
+use emu_core::Stop;
+use serde::{Deserialize, Serialize};
+
+use crate::Options;
+
+/// Enough about a run to repeat it, and to tell whether another can be compared with it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Description {
+    /// The version of vblprof that made the recording.
+    pub version: String,
+    /// The program's name.
+    pub program: String,
+    /// Where its routines' names came from: `MacsBug names`, a file's name, or nothing.
+    pub symbols: String,
+    /// `plus`, `se` or `ideal`.
+    pub machine: String,
+    /// The size of RAM, such as `4M`.
+    pub ram: String,
+    /// The system version, such as `7`. Empty for a bare program.
+    pub system: String,
+    /// A digest of the model of Toolbox time. Equal models have equal digests.
+    pub cost_model: String,
+    /// The run's input, as the text of a script.
+    pub script: Option<String>,
+    /// The options that acted during the run.
+    pub options: Options,
+    /// The command line, without the command's own name.
+    pub arguments: Vec<String>,
+}
+
+/// How a run ended.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ending {
+    /// One of the words of [`Stop::reason`].
+    pub reason: String,
+    /// What there is to add; often nothing.
+    pub detail: String,
+    /// Register D0, in which a bare program leaves its result.
+    pub d0: u32,
+}
+
+impl Ending {
+    pub(crate) fn new(stop: &Stop, d0: u32) -> Self {
+        Self { reason: stop.reason().into(), detail: stop.detail().into(), d0 }
+    }
+
+    /// Whether the guest crashed, or needed a trap that the Toolbox lacks.
+    pub fn is_failure(&self) -> bool {
+        let failures = [Stop::Crash(String::new()), Stop::UnimplementedTrap(String::new())];
+        failures.iter().any(|stop| stop.reason() == self.reason)
+    }
+}
+
+/// A reason to doubt a figure.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Warning {
+    /// A fixed word for programs to match, such as `vbl-lockstep`.
+    pub code: String,
+    /// What is wrong, and what to do about it.
+    pub message: String,
+}
+
+impl Warning {
+    /// A warning with this code and message.
+    pub fn new(code: &str, message: impl Into<String>) -> Self {
+        Self { code: code.into(), message: message.into() }
+    }
+}

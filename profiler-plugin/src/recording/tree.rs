@@ -1,0 +1,254 @@
+//! The call tree, and the sums over it.
+
+use std::collections::BTreeMap;
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Recording, RoutineId};
+
+super::index_type! {
+    /// A row of [`Recording::nodes`].
+    NodeId, nodes, Node
+}
+
+super::index_type! {
+    /// A row of [`Recording::threads`].
+    ThreadId, threads, Thread
+}
+
+/// A routine, as reached through one chain of callers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Node {
+    /// The caller. A root has none.
+    pub parent: Option<NodeId>,
+    /// What runs here.
+    pub routine: RoutineId,
+    /// The same as its parent's. None under the interrupts' root.
+    pub thread: Option<ThreadId>,
+    /// The offset, in the parent's container, of the instruction that first made this call.
+    pub call_site: Option<u32>,
+    /// How often it was entered.
+    pub calls: u64,
+    /// What it used itself, without its children.
+    pub own: Counters,
+    /// Cycles that went to interrupts and other threads while it was innermost on its stack. They
+    /// are some other node's own.
+    pub preempted: u64,
+    /// Samples that found it running and were not dropped.
+    pub samples: u64,
+}
+
+/// What the 68000 did. Modelled time has only cycles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Clock cycles, wait states included.
+    pub cycles: u64,
+    /// Instructions executed.
+    pub instructions: u64,
+    /// Read cycles on the bus, instruction fetches included.
+    pub reads: u64,
+    /// Write cycles on the bus.
+    pub writes: u64,
+    /// Cycles spent waiting for RAM or for the VIA.
+    pub wait_states: u64,
+}
+
+impl AddAssign for Counters {
+    fn add_assign(&mut self, other: Self) {
+        self.cycles += other.cycles;
+        self.instructions += other.instructions;
+        self.reads += other.reads;
+        self.writes += other.writes;
+        self.wait_states += other.wait_states;
+    }
+}
+
+impl From<emu_core::Counters> for Counters {
+    fn from(counters: emu_core::Counters) -> Self {
+        let emu_core::Counters { cycles, instructions, reads, writes, wait_states } = counters;
+        Self { cycles: cycles.0, instructions, reads, writes, wait_states }
+    }
+}
+
+/// A stack that the program ran on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Thread {
+    /// `main`, `thread 2` and so on.
+    pub name: String,
+}
+
+/// Cycles by their [`Kind`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Split {
+    /// The program's own instructions.
+    pub program: u64,
+    /// Modelled Toolbox time.
+    pub toolbox: u64,
+    /// Interrupt entry and the built-in handlers.
+    pub interrupt: u64,
+    /// Waiting.
+    pub idle: u64,
+}
+
+impl Split {
+    /// Counts `cycles` of this kind.
+    pub fn add(&mut self, kind: Kind, cycles: u64) {
+        *match kind {
+            Kind::Code => &mut self.program,
+            Kind::Trap => &mut self.toolbox,
+            Kind::Interrupt => &mut self.interrupt,
+            Kind::Idle => &mut self.idle,
+        } += cycles;
+    }
+
+    /// All but the waiting.
+    pub fn busy(self) -> u64 {
+        self.program + self.toolbox + self.interrupt
+    }
+
+    /// Every cycle.
+    pub fn total(self) -> u64 {
+        self.busy() + self.idle
+    }
+}
+
+/// One routine's figures, over every node where it runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RoutineTotals {
+    /// How often it was entered.
+    pub calls: u64,
+    /// How many calls it made. Waiting is none.
+    pub calls_made: u64,
+    /// What it used itself.
+    pub own: Counters,
+    /// What it used with all that it called, each cycle counted once.
+    pub total: Counters,
+    /// Cycles that went to interrupts and other threads while it was innermost.
+    pub preempted: u64,
+    /// Samples that found it running.
+    pub samples: u64,
+}
+
+/// The calls from one routine to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Edge {
+    /// Who called.
+    pub caller: RoutineId,
+    /// Who was called.
+    pub callee: RoutineId,
+    /// How often.
+    pub calls: u64,
+}
+
+impl Recording {
+    /// The measured span, by kind of time.
+    pub fn split(&self) -> Split {
+        let mut split = Split::default();
+        self.nodes.iter().for_each(|node| split.add(self[node.routine].kind, node.own.cycles));
+        split
+    }
+
+    /// `node`, then its callers.
+    pub fn stack(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |&node| self[node].parent)
+    }
+
+    /// For each node, what it used with all below it.
+    pub fn node_totals(&self) -> Vec<Counters> {
+        let mut totals: Vec<_> = self.nodes.iter().map(|node| node.own).collect();
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            if let Some(parent) = node.parent {
+                let total = totals[index];
+                totals[parent.index()] += total;
+            }
+        }
+        totals
+    }
+
+    /// The figures of each routine, in the order of [`routines`](Self::routines).
+    pub fn routine_totals(&self) -> Vec<RoutineTotals> {
+        let mut rows = vec![RoutineTotals::default(); self.routines.len()];
+        for (node, total) in self.nodes.iter().zip(self.node_totals()) {
+            let row = &mut rows[node.routine.index()];
+            row.calls += node.calls;
+            row.own += node.own;
+            row.preempted += node.preempted;
+            row.samples += node.samples;
+            let Some(parent) = node.parent else {
+                row.total += total;
+                continue;
+            };
+            if self.stack(parent).all(|caller| self[caller].routine != node.routine) {
+                row.total += total;
+            }
+            if self[node.routine].kind != Kind::Idle {
+                rows[self[parent].routine.index()].calls_made += node.calls;
+            }
+        }
+        rows
+    }
+
+    /// Who called whom, by caller and then callee.
+    pub fn edges(&self) -> Vec<Edge> {
+        let mut calls = BTreeMap::new();
+        for node in self.nodes.iter().filter(|node| node.calls > 0) {
+            if let Some(parent) = node.parent {
+                *calls.entry((self[parent].routine, node.routine)).or_default() += node.calls;
+            }
+        }
+        calls.into_iter().map(|((caller, callee), calls)| Edge { caller, callee, calls }).collect()
+    }
+
+    /// The cycles of each thread, in the order of [`threads`](Self::threads).
+    pub fn thread_cycles(&self) -> Vec<u64> {
+        let mut cycles = vec![0; self.threads.len()];
+        for node in &self.nodes {
+            if let Some(thread) = node.thread {
+                cycles[thread.index()] += node.own.cycles;
+            }
+        }
+        cycles
+    }
+
+    /// The cycles that the guest's own profiler spent in its trampolines.
+    pub fn overhead(&self) -> u64 {
+        let is_overhead = |id| self.stack(id).any(|node| self[self[node].routine].is_overhead);
+        let nodes = (0..self.nodes.len()).map(NodeId::at);
+        nodes.filter(|&id| is_overhead(id)).map(|id| self[id].own.cycles).sum()
+    }
+
+    /// The name of each routine. Those that share one get their file, their segment or their place
+    /// after it, whichever first tells them apart.
+    pub fn labels(&self) -> Vec<String> {
+        let mut labels: Vec<_> = self.routines.iter().map(|routine| routine.name.clone()).collect();
+        let mut namesakes = BTreeMap::<_, Vec<_>>::new();
+        for (index, routine) in self.routines.iter().enumerate() {
+            namesakes.entry(&routine.name).or_default().push((index, routine));
+        }
+        for group in namesakes.values().filter(|group| group.len() > 1) {
+            let ways: [fn(&super::Routine) -> Option<String>; 3] = [
+                |routine| Some(routine.file.as_ref()?.rsplit(['/', '\\']).next()?.into()),
+                |routine| Some(routine.place?.container.to_string()),
+                |routine| Some(routine.place?.to_string()),
+            ];
+            let tells_apart = |way: &&fn(&super::Routine) -> Option<String>| {
+                let marks = group.iter().map(|(_, routine)| way(routine));
+                marks.collect::<std::collections::BTreeSet<_>>().len() == group.len()
+            };
+            let way = ways.iter().find(tells_apart).unwrap_or(&ways[2]);
+            for &(index, routine) in group {
+                if let Some(mark) = way(routine) {
+                    labels[index] = format!("{} ({mark})", routine.name);
+                }
+            }
+        }
+        labels
+    }
+}

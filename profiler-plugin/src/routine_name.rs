@@ -1,0 +1,91 @@
+//! A routine as the user names it.
+
+use crate::Error;
+use crate::recording::Place;
+
+/// What GCC appends to the name of a function that it has specialised or split.
+const CLONE_SUFFIXES: [&str; 6] = ["constprop", "isra", "part", "cold", "lto_priv", "localalias"];
+const SUGGESTIONS: usize = 5;
+
+/// A name, or a place such as `CODE2+0x1A4`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RoutineName {
+    text: String,
+    place: Option<Place>,
+}
+
+impl RoutineName {
+    /// Reads what the user typed.
+    pub fn new(text: &str) -> Self {
+        let text = text.trim();
+        Self { text: text.into(), place: text.parse().ok() }
+    }
+
+    /// The place that it spells, if it is no name.
+    pub fn place(&self) -> Option<Place> {
+        self.place
+    }
+
+    /// Whether it means the routine with this name and start. GCC's clone suffixes are ignored, and
+    /// a C++ parameter list may be left out.
+    pub fn matches(&self, name: &str, start: Option<Place>) -> bool {
+        let original = Self::without_clone_suffix(name);
+        self.place.is_some_and(|place| Some(place) == start)
+            || Self::without_clone_suffix(&self.text) == original
+            || original.strip_prefix(&self.text).is_some_and(|rest| rest.starts_with('('))
+    }
+
+    /// `Draw` for `Draw.constprop.0`, and `Draw(int)` for `Draw(int) [clone .isra.0]`.
+    pub fn without_clone_suffix(name: &str) -> &str {
+        let name = name.split_once(" [clone ").map_or(name, |(original, _)| original);
+        let starts_suffix = |&dot: &usize| {
+            name[dot + 1..].split('.').next().is_some_and(|word| CLONE_SUFFIXES.contains(&word))
+        };
+        let mut dots = name.match_indices('.').map(|(dot, _)| dot);
+        &name[..dots.find(starts_suffix).unwrap_or(name.len())]
+    }
+
+    /// The error for matching none of `names`.
+    pub fn not_among<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Error {
+        let wanted = self.text.to_lowercase();
+        let mut ranked: Vec<_> = (names.into_iter().map(Self::without_clone_suffix))
+            .map(|name| {
+                let lower = name.to_lowercase();
+                (!lower.contains(&wanted), strsim::damerau_levenshtein(&wanted, &lower), name)
+            })
+            .collect();
+        ranked.sort_unstable();
+        ranked.dedup();
+        let nearest = ranked.iter().take(SUGGESTIONS).map(|&(.., name)| name.into()).collect();
+        Error::NoSuchRoutine { name: self.text.clone(), nearest }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clone_suffixes_and_parameter_lists_may_be_left_out() {
+        let draw = RoutineName::new(" Draw ");
+        for name in ["Draw", "Draw.part.0.isra.1", "Draw(int)", "Draw(int) [clone .cold]"] {
+            assert!(draw.matches(name, None), "{name}");
+        }
+        for name in ["DrawAll", "Draw.Window", "Draw.partly", "draw"] {
+            assert!(!draw.matches(name, None), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_place_matches_a_named_routine_that_starts_there() {
+        let start = "CODE2+0x1A4".parse().ok();
+        assert!(RoutineName::new("CODE2+0x1a4").matches("Draw", start));
+        assert!(!RoutineName::new("CODE3+0x1A4").matches("Draw", start));
+    }
+
+    #[test]
+    fn a_slip_of_the_finger_lists_the_nearest_name_first() {
+        let error = RoutineName::new("DarwBoard").not_among(["Think", "DrawBoard", "DrawCell"]);
+        assert!(error.to_string().ends_with("names are DrawBoard, DrawCell, Think."), "{error}");
+    }
+}

@@ -1,0 +1,137 @@
+//! A program's code, and what its routines are called.
+//!
+//! Names start as the MacsBug names in the code. Another source reads its file, checks it against
+//! [`Symbols::code`], and calls [`Symbols::replace`], and [`Symbols::set_lines`] if it has lines.
+
+mod macsbug;
+mod starts;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::recording::{Container, Place, SourceLine};
+
+/// A named routine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Symbol {
+    /// Its name, as people read it.
+    pub name: String,
+    /// Its offsets in its container.
+    pub bytes: Range<u32>,
+    /// The source or object file that it came from.
+    pub file: Option<String>,
+}
+
+impl Symbol {
+    /// A routine whose name may be mangled. An empty range reaches to the next symbol.
+    pub fn new(name: &str, bytes: Range<u32>) -> Self {
+        Self { name: demangle(name), bytes, file: None }
+    }
+}
+
+/// A table from code to source lines.
+pub trait Lines: Send {
+    /// The line of the instruction at `place`, then those of the inlined calls that hold it.
+    fn at(&self, place: Place) -> Vec<SourceLine>;
+}
+
+/// The code and the names of one program.
+#[derive(Default)]
+pub struct Symbols {
+    code: BTreeMap<Container, Vec<u8>>,
+    /// In order, and never overlapping.
+    symbols: BTreeMap<Container, Vec<Symbol>>,
+    /// The file that the names came from, unless they are MacsBug names.
+    file: Option<String>,
+    lines: Option<Box<dyn Lines>>,
+}
+
+impl Symbols {
+    pub(crate) fn of_resources<'a>(
+        resources: impl IntoIterator<Item = ([u8; 4], i16, &'a [u8])>,
+    ) -> Self {
+        let code = resources.into_iter();
+        Self::of(code.map(|(kind, id, bytes)| (Container::Resource { kind, id }, bytes.into())))
+    }
+
+    pub(crate) fn of_image(file: &[u8]) -> Self {
+        Self::of([(Container::Memory, emu_core::flat_image(file).unwrap_or_default())])
+    }
+
+    fn of(code: impl IntoIterator<Item = (Container, Vec<u8>)>) -> Self {
+        let mut symbols = Self { code: code.into_iter().collect(), ..Self::default() };
+        for (&container, code) in &symbols.code {
+            let named = starts::survey(container, code, symbols.code(Container::segment(0))).named;
+            if !named.is_empty() {
+                symbols.symbols.insert(container, named);
+            }
+        }
+        symbols
+    }
+
+    /// The bytes of a resource, or for a bare program those of memory from address 0.
+    pub fn code(&self, container: Container) -> Option<&[u8]> {
+        self.code.get(&container).map(Vec::as_slice)
+    }
+
+    /// Every container that the program came with, in order.
+    pub fn containers(&self) -> impl Iterator<Item = Container> {
+        self.code.keys().copied()
+    }
+
+    /// Every named routine, in order.
+    pub fn iter(&self) -> impl Iterator<Item = (Container, &Symbol)> {
+        let containers = self.symbols.iter();
+        containers.flat_map(|(&container, all)| all.iter().map(move |symbol| (container, symbol)))
+    }
+
+    /// The named routine that holds `place`.
+    pub fn holding(&self, place: Place) -> Option<&Symbol> {
+        let symbols = self.symbols.get(&place.container)?;
+        let after = symbols.partition_point(|symbol| symbol.bytes.end <= place.offset);
+        symbols.get(after).filter(|symbol| symbol.bytes.contains(&place.offset))
+    }
+
+    /// The source line at `place`, then those of the inlined calls that hold it.
+    pub fn lines_at(&self, place: Place) -> Vec<SourceLine> {
+        self.lines.as_ref().map(|lines| lines.at(place)).unwrap_or_default()
+    }
+
+    /// Where the names came from: a file's name, `MacsBug names`, or nothing.
+    pub fn origin(&self) -> &str {
+        self.file.as_deref().unwrap_or(if self.symbols.is_empty() { "" } else { "MacsBug names" })
+    }
+
+    /// Takes the names from `file`, in place of those of each container that it covers. Of symbols
+    /// that start together the first is kept, and each is cut short at the next.
+    pub fn replace(&mut self, file: &str, symbols: impl IntoIterator<Item = (Container, Symbol)>) {
+        let mut by_container = BTreeMap::<_, Vec<_>>::new();
+        for (container, symbol) in symbols {
+            by_container.entry(container).or_default().push(symbol);
+        }
+        for (container, mut symbols) in by_container {
+            let mut limit = self.code(container).map_or(0, |code| code.len() as u32);
+            symbols.retain(|symbol| symbol.bytes.start < limit);
+            symbols.sort_by_key(|symbol| symbol.bytes.start);
+            symbols.dedup_by_key(|symbol| symbol.bytes.start);
+            for Symbol { bytes, .. } in symbols.iter_mut().rev() {
+                bytes.end = if bytes.start < bytes.end { bytes.end.min(limit) } else { limit };
+                limit = bytes.start;
+            }
+            self.symbols.insert(container, symbols);
+        }
+        self.file = Some(file.into());
+    }
+
+    /// Takes source lines from `lines`.
+    pub fn set_lines(&mut self, lines: impl Lines + 'static) {
+        self.lines = Some(Box::new(lines));
+    }
+}
+
+/// The C++ name that `name` stands for, or else `name`.
+pub fn demangle(name: &str) -> String {
+    let mangled = name.starts_with("_Z").then(|| cpp_demangle::Symbol::new(name).ok()).flatten();
+    mangled.and_then(|symbol| symbol.demangle().ok()).unwrap_or_else(|| name.into())
+}
