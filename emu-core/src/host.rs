@@ -17,6 +17,11 @@ pub trait Host {
     fn event_request(&mut self, _console: &mut Console, _found: bool) -> ControlFlow<Stop> {
         ControlFlow::Continue(())
     }
+
+    /// A plugin has called [`View::wake_host`], and no cycle has passed since.
+    fn woken(&mut self, _console: &mut Console) -> ControlFlow<Stop> {
+        ControlFlow::Continue(())
+    }
 }
 
 /// A host that gives no input, and stops the run after this many frames.
@@ -67,6 +72,12 @@ impl Console<'_> {
     /// program that polls them sees even the quickest click.
     pub fn send(&mut self, input: Input) {
         self.0.queue_input(input);
+    }
+
+    /// Gives the plugins every [count](crate::Plugin::executed) that is outstanding, so that their
+    /// results are whole up to this cycle.
+    pub fn update_plugins(&mut self) {
+        self.0.report_all_counts();
     }
 
     /// Names this moment to the plugins.

@@ -30,7 +30,12 @@ pub enum Notice {
     TrapExit,
 
     /// What is running now only waits, until [`IdleEnd`](Self::IdleEnd). Interrupts still arrive
-    /// meanwhile and are not idle. After a STOP instruction, the end comes before the interrupt.
+    /// meanwhile and are not idle.
+    ///
+    /// Spans may overlap, and time is idle while more have begun than ended. Besides the system
+    /// software's, the machine announces its own: a STOP instruction, and a polling loop with the
+    /// traps that it calls. Those end before each interrupt, and a loop's begins again when the
+    /// handler has returned. Both can happen inside one of the loop's traps.
     IdleBegin,
 
     /// The wait is over.

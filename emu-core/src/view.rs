@@ -115,6 +115,14 @@ impl<'a> View<'a> {
         &self.board.memory
     }
 
+    /// Asks for [`Host::woken`](crate::Host::woken) at this instruction boundary, once every
+    /// plugin has seen it. A plugin and a host that share state use this to act on the very cycle
+    /// of an event, such as a routine's return.
+    #[inline]
+    pub fn wake_host(self) {
+        self.board.wakes_host.set(true);
+    }
+
     /// The screen buffer that is on show; see [`SCREEN_BYTES`](crate::buffers::SCREEN_BYTES).
     pub fn screen(self) -> &'a [u8] {
         self.board.screen()

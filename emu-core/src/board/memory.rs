@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::journal::Journal;
 use crate::{Address, RamSize};
 
 /// The addresses at which the ROM answers. Its image repeats across them.
@@ -12,11 +13,16 @@ pub const ROM: Range<Address> = Address::new(0x40_0000)..Address::new(0x50_0000)
 pub struct Memory {
     ram: Box<[u8]>,
     rom: Box<[u8]>,
+    journal: Journal,
 }
 
 impl Memory {
     pub(crate) fn new(size: RamSize) -> Self {
-        Self { ram: vec![0; size.bytes() as usize].into(), rom: Box::default() }
+        Self {
+            ram: vec![0; size.bytes() as usize].into(),
+            rom: Box::default(),
+            journal: Journal::default(),
+        }
     }
 
     /// Fits a ROM image.
@@ -99,19 +105,36 @@ impl Memory {
     #[inline]
     pub fn write(&mut self, address: Address, bytes: &[u8]) {
         let start = address.get() as usize;
-        match self.ram.get_mut(start..start + bytes.len()) {
-            Some(target) => target.copy_from_slice(bytes),
-            None => self.write_past_ram(address, bytes),
+        let Some(target) = self.ram.get_mut(start..start + bytes.len()) else {
+            return self.write_past_ram(address, bytes);
+        };
+        if self.journal.is_open {
+            self.journal.note(start, target, bytes);
         }
+        target.copy_from_slice(bytes);
     }
 
     #[cold]
     fn write_past_ram(&mut self, address: Address, bytes: &[u8]) {
         for (&byte, offset) in bytes.iter().zip(0..) {
             if let Some(index) = self.ram_index(address + offset) {
-                self.ram[index] = byte;
+                self.write(Address::new(index as u32), &[byte]);
             }
         }
+    }
+
+    /// Starts to keep what writes replace.
+    pub(crate) fn open_journal(&mut self) {
+        self.journal.open();
+    }
+
+    /// True if RAM is as it was when the journal was opened.
+    pub(crate) fn close_journal(&mut self) -> bool {
+        self.journal.close(&self.ram)
+    }
+
+    pub(crate) fn discard_journal(&mut self) {
+        self.journal.is_open = false;
     }
 
     /// Smaller RAM repeats to the end of its 4 MB. With 2.5 MB, only the second row of chips does.

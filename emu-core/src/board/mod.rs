@@ -2,9 +2,11 @@
 
 pub mod buffers;
 mod contention;
+mod journal;
 mod memory;
 pub mod via;
 
+use std::cell::Cell;
 use std::ops::Range;
 
 pub use memory::{Memory, ROM};
@@ -30,6 +32,8 @@ pub(crate) struct Board {
     pub(crate) button_is_down: bool,
     /// The machine calls [`Board::catch_up`] at the first instruction boundary from this moment on.
     pub(crate) deadline: Cycles,
+    /// A plugin has asked for [`Host::woken`](crate::Host::woken).
+    pub(crate) wakes_host: Cell<bool>,
     model: Model,
     contention: Contention,
     via: Via,
@@ -45,6 +49,7 @@ impl Board {
             frames: 0,
             button_is_down: false,
             deadline: Cycles(0),
+            wakes_host: Cell::new(false),
             model,
             contention: Contention::new(model),
             via: Via::default(),

@@ -1,6 +1,7 @@
 //! The CPU, the board, the plugins and the host, joined.
 
 mod counts;
+mod polling;
 mod run;
 
 use std::collections::VecDeque;
@@ -15,6 +16,7 @@ use crate::{
     TransferKind, View, via,
 };
 use counts::Counts;
+use polling::{Branches, Suspended, Watch};
 
 const EVERY_ADDRESS: Range<Address> = Address::new(0)..Address::new(u32::MAX);
 
@@ -28,6 +30,10 @@ pub struct Machine {
     board: Board,
     plugins: Vec<Box<dyn Plugin>>,
     counts: Option<Counts>,
+    is_precise: bool,
+    branches: Branches,
+    watch: Option<Box<Watch>>,
+    suspended: Option<Suspended>,
     /// Absent only while it is being called.
     host: Option<Box<dyn Host>>,
     queued_input: VecDeque<Input>,
@@ -42,6 +48,10 @@ impl Machine {
             board: Board::new(model, ram),
             plugins: Vec::new(),
             counts: None,
+            is_precise: false,
+            branches: Branches::new(),
+            watch: None,
+            suspended: None,
             host: Some(Box::new(host)),
             queued_input: VecDeque::new(),
             delivered_input: Vec::new(),
@@ -54,6 +64,12 @@ impl Machine {
             self.counts.get_or_insert_with(Counts::new);
         }
         self.plugins.push(Box::new(plugin));
+    }
+
+    /// Whether to make every bus access in turn, and never take the fast path. Only the host's time
+    /// differs.
+    pub fn set_precise(&mut self, is_precise: bool) {
+        self.is_precise = is_precise;
     }
 
     /// The machine as it stands.
@@ -99,7 +115,7 @@ impl Machine {
     pub fn transfer(&mut self, kind: TransferKind, address: Address) {
         let from = self.cpu.pc();
         self.set_pc(address);
-        self.report_transfer(kind, from);
+        self.pass_control(kind, from);
     }
 
     /// Passes a notice to the plugins.
@@ -127,7 +143,8 @@ impl Machine {
 
     /// Tells the plugins that the run is over.
     pub fn finish(&mut self, stop: &Stop) {
-        self.report_counts(&EVERY_ADDRESS);
+        self.end_watch();
+        self.report_all_counts();
         self.tell_plugins(|plugin, view| plugin.finish(view, stop));
     }
 
@@ -136,7 +153,7 @@ impl Machine {
     }
 
     pub(crate) fn mark(&mut self, name: &str) {
-        self.report_counts(&EVERY_ADDRESS);
+        self.report_all_counts();
         self.tell_plugins(|plugin, view| plugin.mark(view, name));
     }
 
@@ -153,11 +170,25 @@ impl Machine {
         }
     }
 
+    /// Deals with a transfer that has just happened.
+    #[inline]
+    fn pass_control(&mut self, kind: TransferKind, from: Address) {
+        self.follow(from, Some(kind));
+        self.report_transfer(kind, from);
+        if kind == TransferKind::ExceptionReturn {
+            self.resume_watch();
+        }
+    }
+
     #[inline]
     fn report_transfer(&mut self, kind: TransferKind, from: Address) {
         self.tell_plugins(|plugin, view| {
             plugin.transfer(view, Transfer { kind, from, to: view.pc(), sp: view.sp() });
         });
+    }
+
+    pub(crate) fn report_all_counts(&mut self) {
+        self.report_counts(&EVERY_ADDRESS);
     }
 
     fn report_counts(&mut self, range: &Range<Address>) {

@@ -75,7 +75,7 @@ impl Machine {
             counts.add(from, self.board.clock() - began);
         }
         let kind = match flow {
-            Flow::Next => return,
+            Flow::Next => return self.follow(from, None),
             Flow::Branch => TransferKind::Branch,
             Flow::Jump => TransferKind::Jump,
             Flow::Call => TransferKind::Call,
@@ -83,11 +83,12 @@ impl Machine {
             Flow::ExceptionReturn => TransferKind::ExceptionReturn,
             Flow::Exception(vector) => TransferKind::Exception(vector),
         };
-        self.report_transfer(kind, from);
+        self.pass_control(kind, from);
     }
 
     fn take_interrupt(&mut self) {
         let (from, level) = (self.cpu.pc(), self.board.interrupt_level());
+        self.suspend_watch();
         self.tell_plugins(|plugin, view| plugin.interrupt(view, level));
         self.cpu.interrupt(&mut self.board, level);
         self.report_transfer(TransferKind::Interrupt, from);
@@ -111,7 +112,21 @@ impl Machine {
     /// Afterwards the deadline is even, and lies ahead.
     #[inline]
     fn meet_deadlines(&mut self) -> Result<(), Stop> {
-        if self.board.clock() < self.board.deadline { Ok(()) } else { self.attend() }
+        self.wake_host_if_asked()?;
+        if self.board.clock() >= self.board.deadline {
+            self.attend()?;
+            self.wake_host_if_asked()?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn wake_host_if_asked(&mut self) -> Result<(), Stop> {
+        if !self.board.wakes_host.get() {
+            return Ok(());
+        }
+        self.board.wakes_host.set(false);
+        self.ask_host(|host, console| host.woken(console))
     }
 
     #[cold]

@@ -1,0 +1,179 @@
+//! Small programs, and a plugin that writes down all that it sees.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use emu_core::cpu::{Registers, Vector};
+use emu_core::{
+    Address, Counters, Cycles, FrameLimit, InstructionCount, Machine, Model, Notice, Plugin,
+    RamSize, Stop, Transfer, View,
+};
+
+pub const MODELS: [Model; 3] = [Model::Ideal, Model::Plus, Model::Se];
+
+pub const MAIN: u32 = 0x1000;
+pub const HANDLER: u32 = 0x800;
+pub const STACK: u32 = 0x8000;
+/// A long that [`COUNT_TICK`] counts in.
+pub const TICKS: u16 = 0x016A;
+
+pub const NOP: u16 = 0x4E71;
+pub const RTS: u16 = 0x4E75;
+/// STOP #$2700
+pub const EXIT: [u16; 2] = [0x4E72, 0x2700];
+/// MOVE.B #$82,vIER; MOVE #$2000,SR
+pub const ENABLE_VERTICAL_BLANK: [u16; 6] = [0x13FC, 0x82, 0x00EF, 0xFDFE, 0x46FC, 0x2000];
+/// MOVE.B #$7F,vIFR; ADDQ.L #1,Ticks; RTE
+pub const COUNT_TICK: [u16; 7] = [0x13FC, 0x7F, 0x00EF, 0xFBFE, 0x52B8, TICKS, 0x4E73];
+
+/// A flat image.
+pub struct Image(pub Vec<u8>);
+
+impl Image {
+    /// Runs `parts` one after the other from [`MAIN`], and counts interrupts in [`TICKS`].
+    pub fn new(parts: &[&[u16]]) -> Self {
+        let mut image = Self(Vec::new());
+        image.put_long(0, STACK);
+        image.put_long(4, MAIN);
+        image.put_long(Vector::interrupt(1).address().get(), HANDLER);
+        image.put(HANDLER, &COUNT_TICK);
+        image.put(MAIN, &parts.concat());
+        image
+    }
+
+    pub fn put(&mut self, address: u32, words: &[u16]) {
+        let range = address as usize..address as usize + 2 * words.len();
+        self.0.resize(self.0.len().max(range.end), 0);
+        self.0.splice(range, words.iter().flat_map(|word| word.to_be_bytes()));
+    }
+
+    pub fn put_long(&mut self, address: u32, value: u32) {
+        self.put(address, &[(value >> 16) as u16, value as u16]);
+    }
+
+    /// Runs to the exit or for `frames`, and gives what a plugin saw.
+    pub fn run(&self, model: Model, frames: u64) -> Log {
+        self.run_on(Machine::new(model, RamSize::default(), FrameLimit(frames)), Log::default())
+    }
+
+    pub fn run_on(&self, mut machine: Machine, log: Log) -> Log {
+        let log = Rc::new(RefCell::new(log));
+        machine.add_plugin(log.clone());
+        machine.run_bare(&self.0).unwrap();
+        log.take()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Start,
+    VerticalBlank,
+    Transfer(Transfer),
+    Interrupt,
+    Timer,
+    Notice(Notice),
+    Mark(String),
+    Finish(Stop),
+}
+
+/// An event, and the machine at that moment.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub event: Event,
+    pub counters: Counters,
+    pub pc: Address,
+    pub sr: u16,
+    pub registers: Registers,
+}
+
+#[derive(Default)]
+pub struct Log {
+    pub entries: Vec<Entry>,
+    /// Executions and cycles.
+    pub counts: BTreeMap<u32, (u64, u64)>,
+    /// RAM at the finish.
+    pub ram: Vec<u8>,
+    /// The period of a timer, and when it is next due.
+    pub timer: Option<(Cycles, Cycles)>,
+}
+
+impl Log {
+    pub fn last(&self) -> &Entry {
+        self.entries.last().unwrap()
+    }
+
+    /// The clock at each `event`.
+    pub fn times(&self, event: &Event) -> Vec<u64> {
+        let entries = self.entries.iter().filter(|entry| entry.event == *event);
+        entries.map(|entry| entry.counters.cycles.0).collect()
+    }
+
+    pub fn idle_cycles(&self) -> u64 {
+        let [begins, ends] =
+            [Notice::IdleBegin, Notice::IdleEnd].map(|notice| self.times(&Event::Notice(notice)));
+        assert_eq!(begins.len(), ends.len());
+        ends.iter().sum::<u64>() - begins.iter().sum::<u64>()
+    }
+
+    pub fn busy_cycles(&self) -> u64 {
+        self.last().counters.cycles.0 - self.idle_cycles()
+    }
+
+    fn note(&mut self, view: View, event: Event) {
+        let (counters, registers) = (view.counters(), *view.registers());
+        self.entries.push(Entry { event, counters, pc: view.pc(), sr: view.sr(), registers });
+    }
+}
+
+impl Plugin for Log {
+    fn start(&mut self, view: View) {
+        self.note(view, Event::Start);
+    }
+
+    fn vertical_blank(&mut self, view: View) {
+        self.note(view, Event::VerticalBlank);
+    }
+
+    fn transfer(&mut self, view: View, transfer: Transfer) {
+        self.note(view, Event::Transfer(transfer));
+    }
+
+    fn interrupt(&mut self, view: View, _level: u8) {
+        self.note(view, Event::Interrupt);
+    }
+
+    fn next_timer(&self) -> Option<Cycles> {
+        self.timer.map(|(_, due)| due)
+    }
+
+    fn timer(&mut self, view: View) {
+        self.timer = self.timer.map(|(period, due)| (period, due + period));
+        self.note(view, Event::Timer);
+    }
+
+    fn wants_instruction_counts(&self) -> bool {
+        true
+    }
+
+    fn executed(&mut self, _view: View, counts: &[InstructionCount]) {
+        for count in counts {
+            let (executions, cycles) = self.counts.entry(count.address.get()).or_default();
+            *executions += count.executions;
+            *cycles += count.cycles.0;
+        }
+    }
+
+    fn notice(&mut self, view: View, notice: &Notice) {
+        self.note(view, Event::Notice(notice.clone()));
+    }
+
+    fn mark(&mut self, view: View, name: &str) {
+        self.note(view, Event::Mark(name.into()));
+    }
+
+    fn finish(&mut self, view: View, stop: &Stop) {
+        self.ram = view.memory().ram().to_vec();
+        self.note(view, Event::Finish(stop.clone()));
+    }
+}
