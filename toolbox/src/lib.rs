@@ -19,9 +19,12 @@ mod prelude;
 mod quickdraw;
 mod resources;
 mod retrace;
+mod scrap;
 mod system;
 #[cfg(test)]
 mod testing;
+mod text;
+mod text_edit;
 mod trap;
 
 pub use events::keyboard;
@@ -39,4 +42,7 @@ const MANAGERS: &[&[&[trap::Routine]]] = &[
     memory::MODULES,
     quickdraw::MODULES,
     resources::MODULES,
+    &[scrap::TRAPS],
+    text::MODULES,
+    text_edit::MODULES,
 ];

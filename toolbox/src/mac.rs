@@ -21,7 +21,9 @@ pub(crate) struct Mac {
 /// What the managers keep on the host.
 #[derive(Default)]
 pub(crate) struct ManagerState {
+    pub fonts: crate::text::FontCache,
     pub resources: crate::resources::State,
+    pub scrap_file: crate::scrap::ScrapFile,
 }
 
 impl Mac {

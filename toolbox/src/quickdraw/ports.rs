@@ -1,8 +1,8 @@
 //! The globals, and ports with their coordinates, clipping and colours.
 
 use super::{
-    BitMap, Globals, GrafPort, GrafPtr, Pattern, RgnHandle, copy_rgn, cursor, dispose_rgn, mode,
-    new_rgn, offset_rgn, rect_rgn,
+    BitMap, Globals, GrafPort, GrafPtr, Pattern, Region, RgnHandle, copy_rgn, cursor, dispose_rgn,
+    mode, new_rgn, offset_rgn, rect_rgn,
 };
 use crate::low_memory::SCRN_BASE;
 use crate::prelude::*;
@@ -185,6 +185,20 @@ pub(crate) fn get_clip(mac: &mut Mac, region: RgnHandle) -> Trap {
 
 pub(crate) fn clip_rect(mac: &mut Mac, rect: Rect) -> Trap {
     rect_rgn(mac, mac.read(get_port(mac).clip_rgn()), rect)
+}
+
+/// Runs `body` with the current port clipped to `rect` as well.
+pub(crate) fn with_clip<R>(
+    mac: &mut Mac,
+    rect: Rect,
+    body: impl FnOnce(&mut Mac) -> Trap<R>,
+) -> Trap<R> {
+    let port = get_port(mac);
+    let outer = Region::load(mac, mac.read(port.clip_rgn()));
+    outer.intersection(&rect.into()).store(mac, mac.read(port.clip_rgn()))?;
+    let outcome = body(mac).catch()?;
+    outer.store(mac, mac.read(port.clip_rgn()))?;
+    Ok(outcome?)
 }
 
 pub(crate) fn back_pat(mac: &mut Mac, pattern: Pattern) {

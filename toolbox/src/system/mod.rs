@@ -7,7 +7,7 @@ use crate::prelude::*;
 /// Each manager that has resources adds them here.
 pub(crate) fn resources(_mac: &Mac) -> ResourceFork {
     let mut resources = Vec::<Resource>::new();
-    resources.extend([]);
+    resources.extend(crate::text::system_resources());
 
     let mut fork = ResourceFork::default();
     resources.into_iter().for_each(|resource| fork.add(resource));

@@ -73,6 +73,16 @@ work! {
     PictureOpcode,
 
     // Text
+    CharacterMeasured,
+    TextLine,
+    Glyph,
+    GlyphRow,
+    TextWordStyled,
+    FontChange,
+    WidthTable,
+    CharacterWrapped,
+    LineStartAdjusted,
+    EditLine,
 
     // Windows and controls
 

@@ -1,0 +1,128 @@
+//! The fonts that come with the Toolbox, each made from its glyph sheets when first used.
+
+use std::collections::BTreeMap;
+
+use mac_files::mac_roman;
+use unicode_normalization::UnicodeNormalization;
+
+use super::family::{Member, font_id};
+use super::sheet::{self, Drawing};
+use super::strike::{self, LineMetrics};
+use crate::text::canvas::Canvas;
+
+pub(crate) const SYSTEM_FONT: i16 = 0;
+pub(super) const SANS_FONT: i16 = 3;
+const FIXED_FONT: i16 = 4;
+
+/// Applications ask for these families by their classic names.
+pub(super) const FAMILIES: [(i16, &str); 3] =
+    [(SYSTEM_FONT, "Chicago"), (SANS_FONT, "Geneva"), (FIXED_FONT, "Monaco")];
+
+/// The recipe for one strike.
+pub(super) struct BuiltIn {
+    pub family: i16,
+    size: i16,
+    metrics: LineMetrics,
+    /// The first sheet that has a glyph supplies it.
+    sheets: &'static [&'static str],
+}
+
+const SYSTEM_12: &str = include_str!("../../../fonts/system-12.txt");
+const SANS_9: &str = include_str!("../../../fonts/sans-9.txt");
+const SANS_10: &str = include_str!("../../../fonts/sans-10.txt");
+const SANS_12: &str = include_str!("../../../fonts/sans-12.txt");
+const FIXED_9: &str = include_str!("../../../fonts/fixed-9.txt");
+const FIXED_12: &str = include_str!("../../../fonts/fixed-12.txt");
+const SMALL_SYMBOLS: &str = include_str!("../../../fonts/small-symbols.txt");
+const LARGE_SYMBOLS: &str = include_str!("../../../fonts/large-symbols.txt");
+
+pub(super) const STRIKES: [BuiltIn; 6] = [
+    BuiltIn::new(SYSTEM_FONT, 12, [12, 3, 1], &[SYSTEM_12, LARGE_SYMBOLS]),
+    BuiltIn::new(SANS_FONT, 9, [10, 2, 0], &[SANS_9, SMALL_SYMBOLS]),
+    BuiltIn::new(SANS_FONT, 10, [10, 2, 1], &[SANS_10, SANS_9, SMALL_SYMBOLS]),
+    BuiltIn::new(SANS_FONT, 12, [12, 3, 1], &[SANS_12, LARGE_SYMBOLS]),
+    BuiltIn::new(FIXED_FONT, 9, [9, 2, 0], &[FIXED_9, SMALL_SYMBOLS]),
+    BuiltIn::new(FIXED_FONT, 12, [12, 3, 1], &[FIXED_12, LARGE_SYMBOLS]),
+];
+
+const NO_BREAK_SPACE: u8 = 0xCA;
+const DOTLESS_I: u8 = 0xF5;
+
+impl BuiltIn {
+    const fn new(
+        family: i16,
+        size: i16,
+        [ascent, descent, leading]: [i16; 3],
+        sheets: &'static [&'static str],
+    ) -> Self {
+        Self { family, size, metrics: LineMetrics { ascent, descent, leading }, sheets }
+    }
+
+    pub fn member(&self) -> Member {
+        Member { size: self.size, face: 0, id: font_id(self.family, self.size) }
+    }
+
+    /// The strike as a `FONT` resource.
+    pub fn resource(&self) -> Vec<u8> {
+        let drawn: BTreeMap<_, _> =
+            self.sheets.iter().rev().flat_map(|text| sheet::parse(text)).collect();
+        let ascent = i32::from(self.metrics.ascent);
+        let drawing = |code| match code {
+            0 | b'\r' => Some(Drawing::default()),
+            b'\t' | NO_BREAK_SPACE => drawn.get(&b' ').cloned(),
+            _ => drawn.get(&code).cloned().or_else(|| accented(code, &drawn, ascent)),
+        };
+        let cell = |drawing: Drawing| {
+            let mut cell = Canvas::new(drawing.advance, ascent + i32::from(self.metrics.descent));
+            drawing.ink.iter().for_each(|&(x, row)| cell.set(x, ascent - row));
+            cell
+        };
+        let drawings = (0..=0xFF).map(drawing).chain([drawn.get(&b'0').map(hollow_box)]);
+        strike::encode(self.metrics, &drawings.map(|drawing| drawing.map(cell)).collect::<Vec<_>>())
+    }
+}
+
+/// The least and greatest x, then the least and greatest row, of a drawing's ink.
+fn extent(drawing: &Drawing) -> [i32; 4] {
+    let grow = |[left, right, low, high]: [i32; 4], &(x, row): &(i32, i32)| {
+        [left.min(x), right.max(x), low.min(row), high.max(row)]
+    };
+    drawing.ink.iter().fold([i32::MAX, i32::MIN, i32::MAX, i32::MIN], grow)
+}
+
+/// The missing symbol: a frame the size of another glyph.
+fn hollow_box(model: &Drawing) -> Drawing {
+    let [left, right, low, high] = extent(model);
+    let area = (left..=right).flat_map(|x| (low..=high).map(move |row| (x, row)));
+    let ink = area.filter(|&(x, row)| x == left || x == right || row == low || row == high);
+    Drawing { advance: model.advance, ink: ink.collect() }
+}
+
+/// Composes a letter from its base and an accent, centred, and a row apart where there is room.
+fn accented(code: u8, drawn: &BTreeMap<u8, Drawing>, ascent: i32) -> Option<Drawing> {
+    let [base, mark] = mac_roman::decode(&[code]).nfd().collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let accent = match mark {
+        '\u{300}' => "`",
+        '\u{301}' => "´",
+        '\u{302}' => "ˆ",
+        '\u{303}' => "˜",
+        '\u{308}' => "¨",
+        '\u{30A}' => "˚",
+        '\u{327}' => "¸",
+        _ => return None,
+    };
+    let accent = drawn.get(&mac_roman::encode(accent)[0])?;
+    let mut letter = drawn.get(&if base == 'i' { DOTLESS_I } else { base as u8 })?.clone();
+    let [left, right, _, top] = extent(&letter);
+    let [accent_left, accent_right, low, high] = extent(accent);
+    let across = (left + right - accent_left - accent_right + 1).div_euclid(2);
+    let up = if high <= 0 { 0 } else { (top + 2 - low).min(ascent - high) };
+    // An accent may be wider than a narrow letter.
+    let last_column = letter.advance - 1;
+    letter
+        .ink
+        .extend(accent.ink.iter().map(|&(x, row)| ((x + across).clamp(0, last_column), row + up)));
+    Some(letter)
+}

@@ -1,0 +1,67 @@
+//! The fonts that were used last, and the built-in strikes that have been made so far.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::built_in::BuiltIn;
+use super::choice::{Font, Order, Request, choose};
+use super::strike::Strike;
+use crate::prelude::*;
+
+/// As many as the ROM keeps width tables for.
+const RECENT_FONTS: usize = 12;
+
+/// Applications set this to -1 after changing a font resource, to have every font looked up again.
+const LAST_SP_EXTRA: Ptr<i32> = Ptr::at(0xB4C);
+const TOP_MAP_HANDLE: Ptr<Handle> = Ptr::at(0xA50);
+
+#[derive(Default)]
+pub(crate) struct FontCache {
+    /// The latest first.
+    recent: Vec<(Order, Rc<Font>)>,
+    /// The newest resource file when those were chosen. Another may bring or take fonts.
+    top_map: Handle,
+    /// By resource ID.
+    built_in: BTreeMap<i16, Rc<Strike>>,
+    /// Copies of built-in strikes that the guest has asked to see, by resource ID.
+    pub(super) shown: BTreeMap<i16, Handle>,
+}
+
+impl FontCache {
+    pub(super) fn built_in(&mut self, recipe: &BuiltIn) -> Rc<Strike> {
+        let make = || Rc::new(Strike::parse(recipe.resource()).expect("our own strikes are sound"));
+        self.built_in.entry(recipe.member().id).or_insert_with(make).clone()
+    }
+
+    pub(super) fn latest(&self) -> Option<Rc<Font>> {
+        self.recent.first().map(|(_, font)| font.clone())
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.recent.clear();
+    }
+}
+
+/// The font for a request. Staying with a font is free, and going back to a recent one is cheap.
+pub(in crate::text) fn swap(mac: &mut Mac, request: Request) -> Trap<Rc<Font>> {
+    let (order, top_map) = (Order::new(mac, request), mac.read(TOP_MAP_HANDLE));
+    if std::mem::replace(&mut mac.state.fonts.top_map, top_map) != top_map
+        || mac.read(LAST_SP_EXTRA) == -1
+    {
+        mac.state.fonts.forget();
+        mac.write(LAST_SP_EXTRA, 0);
+    }
+    let place = mac.state.fonts.recent.iter().position(|(earlier, _)| *earlier == order);
+    mac.charge(Work::FontChange, u8::from(place != Some(0)));
+    let font = match place {
+        Some(place) => mac.state.fonts.recent.remove(place).1,
+        None => {
+            mac.charge(Work::WidthTable, 1);
+            Rc::new(choose(mac, order)?)
+        }
+    };
+    let recent = &mut mac.state.fonts.recent;
+    recent.insert(0, (order, font.clone()));
+    recent.truncate(RECENT_FONTS);
+    Ok(font)
+}

@@ -1,0 +1,183 @@
+//! Measuring text.
+
+use std::rc::Rc;
+
+use super::font::{self, Font, Request, scale};
+use super::{TextStyle, UNSCALED, lend_text, read_text};
+use crate::prelude::*;
+use crate::quickdraw::{Bottleneck, custom_proc, get_port};
+
+traps! {
+    0xA88D CharWidth(code: u16) -> i16 => |mac, code| char_width(mac, code as u8);
+    0xA88C StringWidth(string: Str255) -> i16 => |mac, string: Str255| string_width(mac, &string);
+    0xA886 TextWidth(text: Ptr, first: i16, count: i16) -> i16 => text_width_trap;
+    0xA837 MeasureText(count: i16, text: Ptr, edges: Ptr<i16>) => measure_text;
+    0xA88B GetFontInfo(info: Ptr<FontInfo>) => get_font_info_trap;
+    0xA8ED StdTxMeas(count: i16, text: Ptr, numer: Ptr<Point>, denom: Ptr<Point>, info: Ptr<FontInfo>) -> i16
+        => std_tx_meas_trap;
+}
+
+record! {
+    #[derive(Copy, Default)]
+    struct FontInfo: 8 {
+        ascent: i16,
+        descent: i16,
+        wid_max: i16,
+        leading: i16,
+    }
+
+    /// A width and a font's extent in the pixels of a strike, and the ratio that scales them.
+    struct Measurement: 18 {
+        width: i16,
+        numer: Point,
+        denom: Point,
+        info: FontInfo,
+    }
+}
+
+impl FontInfo {
+    /// From one baseline to the next.
+    pub(crate) fn line_height(self) -> i16 {
+        self.ascent.wrapping_add(self.descent).wrapping_add(self.leading)
+    }
+}
+
+/// Measures text in a port's font, at no cost to the guest.
+pub(crate) struct Ruler {
+    pub(super) font: Rc<Font>,
+    /// A `Fixed`, in the strike's pixels.
+    space_extra: i64,
+}
+
+impl Ruler {
+    pub(crate) fn of_port(mac: &mut Mac) -> Trap<Self> {
+        Self::scaled(mac, UNSCALED, UNSCALED)
+    }
+
+    pub(super) fn scaled(mac: &mut Mac, numer: Point, denom: Point) -> Trap<Self> {
+        let port = get_port(mac);
+        let TextStyle { font: family, face, size, .. } = TextStyle::of(mac, port);
+        let font = font::swap(mac, Request { family, size, face, numer, denom })?;
+        let extra = scale(mac.read(port.sp_extra()).into(), numer.h, denom.h);
+        Ok(Self { space_extra: scale(extra, font::UNIT, font.stretch.h), font })
+    }
+
+    /// The pen's place before each character and after the last, in the strike's pixels.
+    pub(super) fn pens(&self, text: &[u8]) -> impl Iterator<Item = i64> {
+        const HALF: i64 = 0x8000;
+        let after_each = text.iter().scan(HALF, |pen, &code| {
+            *pen += i64::from(self.font.advances[usize::from(code)]);
+            *pen += if code == b' ' {
+                self.space_extra.clamp(i32::MIN.into(), i32::MAX.into())
+            } else {
+                0
+            };
+            Some(*pen >> 16)
+        });
+        std::iter::once(0).chain(after_each)
+    }
+
+    /// The pen's place before each character and after the last, in the port's pixels.
+    pub(crate) fn edges(&self, text: &[u8]) -> impl Iterator<Item = i32> {
+        // Far past the coordinate plane, yet safe to add to.
+        const LIMIT: i64 = 1 << 28;
+        self.pens(text)
+            .map(|pen| scale(pen, self.font.stretch.h, font::UNIT).clamp(-LIMIT, LIMIT) as i32)
+    }
+
+    pub(crate) fn width(&self, text: &[u8]) -> i32 {
+        self.edges(text).last().unwrap_or(0)
+    }
+}
+
+pub(crate) fn char_width(mac: &mut Mac, code: u8) -> Trap<i16> {
+    text_width(mac, &[code])
+}
+
+pub(crate) fn string_width(mac: &mut Mac, string: &[u8]) -> Trap<i16> {
+    text_width(mac, string)
+}
+
+fn text_width_trap(mac: &mut Mac, text: Ptr, first: i16, count: i16) -> Trap<i16> {
+    text_width(mac, &read_text(mac, text, first, count))
+}
+
+pub(crate) fn text_width(mac: &mut Mac, text: &[u8]) -> Trap<i16> {
+    let Measurement { width, numer, denom, .. } = measure(mac, text)?;
+    Ok(scale(width.into(), numer.h, denom.h) as i16)
+}
+
+fn measure_text(mac: &mut Mac, count: i16, text: Ptr, edges: Ptr<i16>) -> Trap {
+    let text = read_text(mac, text, 0, count);
+    mac.charge(Work::CharacterMeasured, 2 * text.len());
+    for (index, edge) in (0..).zip(Ruler::of_port(mac)?.edges(&text)) {
+        mac.write(edges.element(index), edge as i16);
+    }
+    Ok(())
+}
+
+fn get_font_info_trap(mac: &mut Mac, info: Ptr<FontInfo>) -> Trap {
+    get_font_info(mac).map(|found| mac.write(info, found))
+}
+
+pub(crate) fn get_font_info(mac: &mut Mac) -> Trap<FontInfo> {
+    let Measurement { numer, denom, info, .. } = measure(mac, b"")?;
+    let height = |rows: i16| scale(rows.into(), numer.v, denom.v) as i16;
+    Ok(FontInfo {
+        ascent: height(info.ascent),
+        descent: height(info.descent),
+        wid_max: scale(info.wid_max.into(), numer.h, denom.h) as i16,
+        leading: height(info.leading),
+    })
+}
+
+/// Measures through the port's bottleneck.
+fn measure(mac: &mut Mac, text: &[u8]) -> Trap<Measurement> {
+    let Some(procedure) = custom_proc(mac, Bottleneck::TextMeasure) else {
+        return std_tx_meas(mac, text, UNSCALED, UNSCALED);
+    };
+    let blank =
+        Measurement { width: 0, numer: UNSCALED, denom: UNSCALED, info: FontInfo::default() };
+    lend_text(mac, text, |mac, copy| {
+        mac.with_variable(blank, |mac, result| {
+            let arguments =
+                (text.len() as i16, copy, result.numer(), result.denom(), result.info());
+            let width = mac.call_pascal(procedure, arguments)?;
+            Ok(Measurement { width, ..mac.read(result) })
+        })
+    })
+}
+
+fn std_tx_meas_trap(
+    mac: &mut Mac,
+    count: i16,
+    text: Ptr,
+    numer: Ptr<Point>,
+    denom: Ptr<Point>,
+    info: Ptr<FontInfo>,
+) -> Trap<i16> {
+    let found =
+        std_tx_meas(mac, &read_text(mac, text, 0, count), mac.read(numer), mac.read(denom))?;
+    mac.write(numer, found.numer);
+    mac.write(denom, found.denom);
+    mac.write(info, found.info);
+    Ok(found.width)
+}
+
+pub(crate) fn std_tx_meas(
+    mac: &mut Mac,
+    text: &[u8],
+    numer: Point,
+    denom: Point,
+) -> Trap<Measurement> {
+    let ruler = Ruler::scaled(mac, numer, denom)?;
+    mac.charge(Work::CharacterMeasured, text.len());
+    let (font, width) = (&ruler.font, ruler.pens(text).last().unwrap_or(0) as i16);
+    let mut info = font.info;
+    info.wid_max = info.wid_max.wrapping_add(font.effects.extra.into());
+    if font.effects.shadow > 0 {
+        info.ascent = info.ascent.wrapping_add(1);
+        info.descent = info.descent.wrapping_add(font.effects.shadow.into());
+    }
+    Ok(Measurement { width, numer: font.stretch, denom: Point::new(font::UNIT, font::UNIT), info })
+}

@@ -1,0 +1,156 @@
+//! Changing the text: keys, insertion, and the TextEdit scrap.
+
+use std::ops::Range;
+
+use super::editor::{Editor, edit};
+use super::layout::coordinate;
+use super::record::{LONGEST_TEXT, TE_SCRAP_HANDLE, TE_SCRAP_LENGTH, TeHandle, read_text, te_init};
+use super::wrap::Change;
+use crate::memory::{handle_bytes, set_handle_bytes, set_handle_size};
+use crate::prelude::*;
+use crate::quickdraw::{erase_rect, with_clip};
+
+traps! {
+    0xA9DC TEKey(key: u16, te: TeHandle) => |mac, key, te| te_key(mac, key as u8, te);
+    0xA9DE TEInsert(text: Ptr, length: i32, te: TeHandle) => te_insert_trap;
+    0xA9D7 TEDelete(te: TeHandle) => te_delete;
+    0xA9D5 TECopy(te: TeHandle) => te_copy;
+    0xA9D6 TECut(te: TeHandle) => te_cut;
+    0xA9DB TEPaste(te: TeHandle) => te_paste;
+}
+
+const BACKSPACE: u8 = 0x08;
+const LEFT_ARROW: u8 = 0x1C;
+const RIGHT_ARROW: u8 = 0x1D;
+const UP_ARROW: u8 = 0x1E;
+const DOWN_ARROW: u8 = 0x1F;
+
+pub(crate) fn te_key(mac: &mut Mac, key: u8, te: TeHandle) -> Trap {
+    edit(mac, te, |mac, editor| {
+        let selection = editor.selection(mac);
+        let step = usize::from(selection.is_empty());
+        let (back, forward) =
+            (selection.start.saturating_sub(step), (selection.end + step).min(editor.text.len()));
+        match key {
+            BACKSPACE => editor.replace_selection(mac, back..selection.end, b"")?,
+            LEFT_ARROW => editor.select(mac, back..back, false)?,
+            RIGHT_ARROW => editor.select(mac, forward..forward, false)?,
+            UP_ARROW => editor.move_by_line(mac, selection.start, -1)?,
+            DOWN_ARROW => editor.move_by_line(mac, selection.end, 1)?,
+            _ => editor.replace_selection(mac, selection, &[key])?,
+        }
+        editor.reveal_selection(mac)
+    })
+}
+
+pub(super) fn te_insert_trap(mac: &mut Mac, text: Ptr, length: i32, te: TeHandle) -> Trap {
+    te_insert(mac, &read_text(mac, text, length), te)
+}
+
+/// Inserts text before the selection, which stays on the same characters.
+pub(crate) fn te_insert(mac: &mut Mac, text: &[u8], te: TeHandle) -> Trap {
+    edit(mac, te, |mac, editor| {
+        let Range { start, end } = editor.selection(mac);
+        editor.replace(mac, start..start, text, end - start)
+    })
+}
+
+pub(crate) fn te_delete(mac: &mut Mac, te: TeHandle) -> Trap {
+    type_over_selection(mac, b"", te)
+}
+
+pub(crate) fn te_copy(mac: &mut Mac, te: TeHandle) -> Trap {
+    let selected = edit(mac, te, |mac, editor| Ok(editor.text[editor.selection(mac)].to_vec()))?;
+    if mac.read(TE_SCRAP_HANDLE).is_nil() {
+        te_init(mac)?;
+    }
+    set_handle_bytes(mac, mac.read(TE_SCRAP_HANDLE), &selected)?;
+    mac.write(TE_SCRAP_LENGTH, selected.len() as u16);
+    Ok(())
+}
+
+pub(crate) fn te_cut(mac: &mut Mac, te: TeHandle) -> Trap {
+    te_copy(mac, te)?;
+    te_delete(mac, te)
+}
+
+pub(crate) fn te_paste(mac: &mut Mac, te: TeHandle) -> Trap {
+    let mut scrap = handle_bytes(mac, mac.read(TE_SCRAP_HANDLE)).catch()?.unwrap_or_default();
+    scrap.truncate(mac.read(TE_SCRAP_LENGTH).into());
+    type_over_selection(mac, &scrap, te)
+}
+
+pub(super) fn type_over_selection(mac: &mut Mac, text: &[u8], te: TeHandle) -> Trap {
+    edit(mac, te, |mac, editor| {
+        editor.replace_selection(mac, editor.selection(mac), text)?;
+        editor.reveal_selection(mac)
+    })
+}
+
+impl Editor {
+    fn move_by_line(&self, mac: &mut Mac, from: usize, lines: isize) -> Trap {
+        let layout = self.layout(mac);
+        let line = layout.caret_line(from);
+        let (offset, trails) = match line.checked_add_signed(lines) {
+            None => (0, false),
+            Some(target) if target >= layout.line_count() => (self.text.len(), false),
+            Some(target) => layout.offset_in(target, layout.pen(line, from)),
+        };
+        self.select(mac, offset..offset, trails)
+    }
+
+    fn replace_selection(&mut self, mac: &mut Mac, range: Range<usize>, text: &[u8]) -> Trap {
+        self.replace(mac, range, text, 0)
+    }
+
+    /// Puts as much of `text` as a record can hold in place of `range`, and selects the `selected`
+    /// characters that follow.
+    fn replace(
+        &mut self,
+        mac: &mut Mac,
+        range: Range<usize>,
+        text: &[u8],
+        selected: usize,
+    ) -> Trap {
+        let text = &text[..text.len().min(LONGEST_TEXT - self.text.len() + range.len())];
+        let change = Change { start: range.start, removed: range.len(), inserted: text.len() };
+        if change.removed + change.inserted == 0 {
+            return Ok(());
+        }
+        self.hide_selection(mac)?;
+        let (old_starts, old_lines) = (self.starts.clone(), self.layout(mac).line_count());
+        self.text.splice(range, text.iter().copied());
+        self.store_text_from(mac, change.start)?;
+        let mut lines = self.rewrap(mac, change)?;
+
+        let layout = self.layout(mac);
+        let unchanged = |line: usize| {
+            old_starts
+                .get(line + 1)
+                .is_some_and(|&end| end <= change.start && end == layout.span(line).end)
+        };
+        lines.start += lines.clone().take_while(|&line| unchanged(line)).count();
+        if layout.line_count() != old_lines {
+            lines.end = layout.line_count().max(old_lines);
+        }
+        lines.end = lines.end.max(layout.line_of(change.start) + 1);
+        let view = layout.record.view_rect;
+        let (top, bottom) =
+            (coordinate(layout.top(lines.start)), coordinate(layout.top(lines.end)));
+        let stale = Rect { top, bottom, ..view }.intersection(view);
+        erase_rect(mac, stale)?;
+        with_clip(mac, stale, |mac| self.draw_lines(mac, stale))?;
+
+        let after = change.start + change.inserted;
+        self.store_selection(mac, after..after + selected, false);
+        self.show_selection(mac)
+    }
+
+    fn store_text_from(&self, mac: &mut Mac, start: usize) -> Trap {
+        let handle = mac.read(self.at(mac).h_text());
+        set_handle_size(mac, handle, self.text.len() as u32)?;
+        mac.write_bytes(mac.deref(handle).element(start as u32), &self.text[start..]);
+        mac.charge(Work::UnalignedByteMoved, self.text.len() - start);
+        Ok(())
+    }
+}

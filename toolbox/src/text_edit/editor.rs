@@ -1,0 +1,148 @@
+//! An edit record opened for one call: its text and lines on the host, and its port made ready.
+
+use std::ops::Range;
+
+use super::layout::Layout;
+use super::record::{LONGEST_TEXT, TeHandle, TeRec};
+use super::wrap::{Change, Wrapper};
+use crate::memory::{get_handle_size, set_handle_size};
+use crate::prelude::*;
+use crate::quickdraw::{get_port, set_port, with_clip};
+use crate::text::{Ruler, TextStyle};
+
+/// Hooks may change the record at any time, so its fields are read afresh and never kept here.
+pub(super) struct Editor {
+    pub te: TeHandle,
+    pub text: Vec<u8>,
+    /// Where each line starts, then the text's length: rising, whatever the record holds.
+    pub starts: Vec<usize>,
+    ruler: Ruler,
+}
+
+/// Runs `body` in the record's port and font, clipped to its view, and puts the port back.
+pub(super) fn edit<R>(
+    mac: &mut Mac,
+    te: TeHandle,
+    body: impl FnOnce(&mut Mac, &mut Editor) -> Trap<R>,
+) -> Trap<R> {
+    if get_handle_size(mac, te).catch()?.is_err() {
+        return crash(format!("TextEdit was given {te:?}, which is no edit record"));
+    }
+    let (record, outer_port) = (mac.read(mac.deref(te)), get_port(mac));
+    let port = record.in_port;
+    set_port(mac, port);
+    let (outer_style, pen) = (TextStyle::of(mac, port), mac.read(port.pn_loc()));
+    TextStyle {
+        font: record.tx_font,
+        face: record.tx_face,
+        mode: record.tx_mode,
+        size: record.tx_size,
+    }
+    .apply(mac, port);
+    let mut editor =
+        Editor { te, text: Vec::new(), starts: Vec::new(), ruler: Ruler::of_port(mac)? };
+    editor.reload(mac)?;
+    let result = with_clip(mac, record.view_rect, |mac| body(mac, &mut editor))?;
+    outer_style.apply(mac, port);
+    mac.write(port.pn_loc(), pen);
+    set_port(mac, outer_port);
+    Ok(result)
+}
+
+impl Editor {
+    fn reload(&mut self, mac: &Mac) -> Trap {
+        let record = self.record(mac);
+        let room = get_handle_size(mac, record.h_text).catch()?.unwrap_or(0);
+        let length = usize::from(record.te_length).min(room as usize).min(LONGEST_TEXT);
+        self.text = mac.read_bytes(mac.deref(record.h_text), length as u32);
+        let table = self.at(mac).after::<u16>();
+        self.starts = vec![0];
+        for line in 1..record.n_lines {
+            let start = usize::from(mac.read(table.element(line.into())));
+            if start >= length || self.starts.last() >= Some(&start) {
+                break;
+            }
+            self.starts.push(start);
+        }
+        self.starts.extend((length > 0).then_some(length));
+        Ok(())
+    }
+
+    /// Where the record is now.
+    pub fn at(&self, mac: &Mac) -> Ptr<TeRec> {
+        mac.deref(self.te)
+    }
+
+    pub fn record(&self, mac: &Mac) -> TeRec {
+        mac.read(self.at(mac))
+    }
+
+    pub fn layout(&self, mac: &Mac) -> Layout<'_> {
+        Layout {
+            record: self.record(mac),
+            text: &self.text,
+            starts: &self.starts,
+            ruler: &self.ruler,
+        }
+    }
+
+    pub fn selection(&self, mac: &Mac) -> Range<usize> {
+        let record = self.record(mac);
+        let [one, other] =
+            [record.sel_start, record.sel_end].map(|end| usize::from(end).min(self.text.len()));
+        one.min(other)..one.max(other)
+    }
+
+    pub fn store_selection(&self, mac: &mut Mac, selection: Range<usize>, caret_trails: bool) {
+        let record = self.at(mac);
+        mac.write(record.sel_start(), selection.start as u16);
+        mac.write(record.sel_end(), selection.end as u16);
+        mac.write(record.caret_trails(), caret_trails.into());
+    }
+
+    /// Whether words break at this character, by the record's hook if it has one.
+    pub fn breaks_word(&self, mac: &mut Mac, offset: usize) -> Trap<bool> {
+        let Some(hook) = mac.read(self.at(mac).word_break()).non_nil() else {
+            return Ok(self.text[offset] <= b' ');
+        };
+        let text = mac.deref(mac.read(self.at(mac).h_text()));
+        mac.call_with_registers(hook, |registers| {
+            registers.a[0] = text.address().get();
+            registers.d[0] = offset as u32;
+        })?;
+        Ok(!zero_flag(mac))
+    }
+
+    pub fn rewrap_all(&mut self, mac: &mut Mac) -> Trap {
+        self.starts = vec![0];
+        self.rewrap(mac, Change { start: 0, removed: 0, inserted: self.text.len() }).map(drop)
+    }
+
+    /// Brings the lines up to date with a change to the text, and gives those that it touched.
+    pub fn rewrap(&mut self, mac: &mut Mac, change: Change) -> Trap<Range<usize>> {
+        let record = self.record(mac);
+        // Text starts a pixel in, to leave room for the caret.
+        let width = (record.cr_only >= 0).then(|| i32::from(record.dest_rect.width()) - 1);
+        let wrapper = Wrapper { text: &self.text, ruler: &self.ruler, width };
+        let (starts, touched) =
+            wrapper.rewrap(&self.starts, change, |offset| self.breaks_word(mac, offset))?;
+        self.starts = starts;
+        mac.charge(Work::CharacterWrapped, self.starts[touched.end] - self.starts[touched.start]);
+        mac.charge(Work::LineStartAdjusted, self.starts.len() - touched.start);
+
+        let table: Vec<u8> =
+            self.starts.iter().flat_map(|&start| (start as u16).to_be_bytes()).collect();
+        // Applications read an entry past the last, as the ROM's spare room lets them.
+        set_handle_size(mac, self.te, TeRec::SIZE + table.len() as u32 + u16::SIZE)?;
+        let record = self.at(mac);
+        mac.write_bytes(record.after::<u8>(), &[&table[..], &[0, 0]].concat());
+        mac.write(record.n_lines(), self.starts.len() as u16 - 1);
+        mac.write(record.te_length(), self.text.len() as u16);
+        Ok(touched)
+    }
+}
+
+fn zero_flag(mac: &Mac) -> bool {
+    const ZERO: u16 = 0x04;
+    mac.machine.view().sr() & ZERO != 0
+}
