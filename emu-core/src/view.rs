@@ -132,4 +132,9 @@ impl<'a> View<'a> {
     pub fn sound(self) -> Option<&'a [u8]> {
         self.board.sound()
     }
+
+    /// The speaker's volume, from 0 to 7.
+    pub fn volume(self) -> u8 {
+        self.board.volume()
+    }
 }

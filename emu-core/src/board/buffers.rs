@@ -23,6 +23,10 @@ impl Board {
         self.buffer(if is_main { MAIN_SCREEN } else { ALTERNATE_SCREEN }, SCREEN_BYTES)
     }
 
+    pub(crate) fn volume(&self) -> u8 {
+        self.via.port_a() & via::port_a::VOLUME
+    }
+
     pub(crate) fn sound(&self) -> Option<&[u8]> {
         let is_on = self.via.port_b(self.inputs_b()) & via::port_b::SOUND_OFF == 0;
         let is_main = self.via.port_a() & via::port_a::MAIN_SOUND != 0;
