@@ -84,6 +84,7 @@ fn vertical_blank(mac: &mut Mac) -> Trap {
         return crash("the stack has grown into the heap (system error 28)");
     }
     events::read_devices(mac)?;
+    crate::sound::vertical_blank(mac)?;
     retrace::run_tasks(mac)
 }
 

@@ -20,6 +20,7 @@ mod quickdraw;
 mod resources;
 mod retrace;
 mod scrap;
+mod sound;
 mod system;
 #[cfg(test)]
 mod testing;
@@ -43,6 +44,7 @@ const MANAGERS: &[&[&[trap::Routine]]] = &[
     quickdraw::MODULES,
     resources::MODULES,
     &[scrap::TRAPS],
+    sound::MODULES,
     text::MODULES,
     text_edit::MODULES,
 ];

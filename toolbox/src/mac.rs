@@ -24,6 +24,7 @@ pub(crate) struct ManagerState {
     pub fonts: crate::text::FontCache,
     pub resources: crate::resources::State,
     pub scrap_file: crate::scrap::ScrapFile,
+    pub sound: crate::sound::State,
 }
 
 impl Mac {

@@ -84,6 +84,11 @@ work! {
     LineStartAdjusted,
     EditLine,
 
+    // Sound and lists
+    SoundCommand,
+    SoundSample,
+    SquareWaveFrame,
+
     // Windows and controls
 
     // Menus and dialogs

@@ -27,8 +27,8 @@ impl Selector {
             0xA822 | 0xA823 | 0xA825 | 0xA854 | 0xAA52 | 0xAA68 | 0xAB1D | 0xABC9 | 0xABF2 => {
                 (0, 0xFFFF)
             }
-            // SoundDispatch.
-            0xA800 => (0, u32::MAX),
+            // SoundDispatch, whose high byte only some glue fills with the arguments' size.
+            0xA800 => (0, 0xFF_FFFF),
             _ => return None,
         };
         Some(Self { stack_bytes, mask })
