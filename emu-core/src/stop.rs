@@ -6,6 +6,8 @@
 pub enum Stop {
     /// The program quit.
     Exit,
+    /// The program ended in the way given, such as by launching another.
+    ExitBy(String),
     /// The run reached its last frame.
     FrameLimit,
     /// The program did nothing but wait for input that was not coming.
@@ -26,7 +28,7 @@ impl Stop {
     /// The word for this ending in reports.
     pub fn reason(&self) -> &'static str {
         match self {
-            Self::Exit => "exit",
+            Self::Exit | Self::ExitBy(_) => "exit",
             Self::FrameLimit => "frame-limit",
             Self::Idle => "idle",
             Self::Script => "script",
@@ -39,7 +41,7 @@ impl Stop {
     /// What there is to add to [`reason`](Self::reason); often nothing.
     pub fn detail(&self) -> &str {
         match self {
-            Self::Crash(detail) | Self::UnimplementedTrap(detail) => detail,
+            Self::ExitBy(detail) | Self::Crash(detail) | Self::UnimplementedTrap(detail) => detail,
             Self::WindowClosed => "the window was closed",
             _ => "",
         }

@@ -43,6 +43,11 @@ impl OsErr {
     pub(crate) const PARAMETER: Self = Self(-50);
     pub(crate) const MEMORY_FULL: Self = Self(-108);
     pub(crate) const NIL_HANDLE: Self = Self(-109);
+
+    /// Fails with this code, unless it is `NONE`.
+    pub(crate) fn into_result(self) -> Trap {
+        if self == Self::NONE { Ok(()) } else { Err(self.into()) }
+    }
 }
 
 pub(crate) trait Catch<T> {

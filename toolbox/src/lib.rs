@@ -6,6 +6,7 @@
 // The managers that use these are still to land.
 #![allow(dead_code, unused_imports)]
 
+mod environment;
 mod error;
 mod events;
 mod geometry;
@@ -27,7 +28,9 @@ mod testing;
 mod text;
 mod text_edit;
 mod trap;
+mod utilities;
 
+pub use environment::System;
 pub use events::keyboard;
 pub use launch::{Outcome, Settings, run};
 pub use quickdraw::screen_with_cursor;
@@ -41,6 +44,8 @@ const MANAGERS: &[&[&[trap::Routine]]] = &[
     events::MODULES,
     launch::MODULES,
     memory::MODULES,
+    utilities::MODULES,
+    environment::MODULES,
     quickdraw::MODULES,
     resources::MODULES,
     &[scrap::TRAPS],

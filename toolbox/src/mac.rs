@@ -22,6 +22,7 @@ pub(crate) struct Mac {
 #[derive(Default)]
 pub(crate) struct ManagerState {
     pub fonts: crate::text::FontCache,
+    pub environment: crate::environment::State,
     pub resources: crate::resources::State,
     pub scrap_file: crate::scrap::ScrapFile,
     pub sound: crate::sound::State,

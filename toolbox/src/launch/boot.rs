@@ -7,7 +7,7 @@ use super::Settings;
 use crate::low_memory::*;
 use crate::memory::{self, APPL_ZONE, SYS_ZONE};
 use crate::prelude::*;
-use crate::{events, interrupts, quickdraw, trap};
+use crate::{environment, events, interrupts, quickdraw, trap};
 
 /// The first address after the trap tables.
 const SYSTEM_ZONE: Ptr<memory::Zone> = Ptr::at(0x2000);
@@ -19,6 +19,7 @@ pub(crate) fn boot(mac: &mut Mac, settings: &Settings) -> Trap {
     let ram = mac.memory().ram().len() as u32;
     let below_top = |bytes| Ptr::at(ram - bytes);
     trap::install(mac);
+    environment::install(mac, settings.system);
     interrupts::install(mac);
 
     mac.write(MEM_TOP, below_top(0));
@@ -38,7 +39,6 @@ pub(crate) fn boot(mac: &mut Mac, settings: &Settings) -> Trap {
     mac.write(TIME, settings.date);
     mac.write(RND_SEED, settings.date);
     mac.write(FINDER_NAME, PString::new("Finder"));
-    mac.write(SYS_VERSION, 0x0701);
     mac.write(DOUBLE_TIME, 32);
     mac.write(CARET_TIME, 32);
     mac.write(SD_VOLUME, 7);

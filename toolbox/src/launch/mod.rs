@@ -34,13 +34,20 @@ pub struct Settings {
     pub save_dir: Option<PathBuf>,
     /// The model of Toolbox time.
     pub costs: Costs,
+    /// The version of the System.
+    pub system: crate::System,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         /// Noon on 1 June 1992.
         const DATE: u32 = 2_790_244_800;
-        Self { date: DATE, save_dir: None, costs: Costs::default() }
+        Self {
+            date: DATE,
+            save_dir: None,
+            costs: Costs::default(),
+            system: crate::System::default(),
+        }
     }
 }
 

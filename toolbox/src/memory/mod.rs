@@ -37,10 +37,16 @@ impl<R: Reply<Value: Default>> Reply for MemStatus<R> {
     type Value = R::Value;
 
     fn give(mac: &mut Mac, call: Call, outcome: Trap<R::Value>) -> Trap {
-        let outcome = outcome.catch()?;
-        mac.write(MEM_ERR, outcome.as_ref().err().copied().unwrap_or_default());
+        let outcome = note_error(mac, outcome)?;
         OsStatus::<R>::give(mac, call, outcome.map_err(Unwind::from))
     }
+}
+
+/// Catches a result code, and leaves it in `MemErr`.
+pub(crate) fn note_error<T>(mac: &mut Mac, outcome: Trap<T>) -> Trap<Result<T, OsErr>> {
+    let outcome = outcome.catch()?;
+    mac.write(MEM_ERR, outcome.as_ref().err().copied().unwrap_or_default());
+    Ok(outcome)
 }
 
 /// The zone that a trap means: the system's if it has the SYS bit, or else the current one.

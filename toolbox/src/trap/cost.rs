@@ -94,6 +94,11 @@ work! {
     // Menus and dialogs
 
     // Utilities
+    CharacterCompared,
+    CharacterConverted,
+    ByteSearched,
+    DecimalDigit,
+    ClockChipByte,
 }
 
 /// What every trap costs.

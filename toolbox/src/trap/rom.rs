@@ -3,7 +3,7 @@
 use emu_core::cpu::Vector;
 use emu_core::{Address, ROM};
 
-use super::number::TrapNumber;
+use super::number::{TrapNumber, TrapWord};
 use crate::Mac;
 use crate::guest::{ProcPtr, Ptr};
 
@@ -94,6 +94,17 @@ pub(crate) fn install(mac: &mut Mac) {
 }
 
 impl Mac {
+    /// Makes a trap one that this System lacks.
+    pub(crate) fn hide_trap(&mut self, word: TrapWord) {
+        self.write(word.number().table_entry(), Entry::Unimplemented.pointer());
+    }
+
+    /// Whether this System has a trap, with this selector. A plain trap's is 0.
+    pub(crate) fn has_trap(&self, word: TrapWord, selector: u32) -> bool {
+        self.registry.native(word.number(), selector).is_some()
+            && self.read(word.number().table_entry()) != Entry::Unimplemented.pointer()
+    }
+
     /// The address of the `routine` declared under `name`.
     pub(crate) fn routine_address(&self, name: &str) -> ProcPtr {
         let index = self.registry.routine_index(name);
