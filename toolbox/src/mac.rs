@@ -26,6 +26,8 @@ pub(crate) struct ManagerState {
     pub resources: crate::resources::State,
     pub scrap_file: crate::scrap::ScrapFile,
     pub sound: crate::sound::State,
+    /// What `GetMaskTable` gives, once it has been asked.
+    pub mask_table: Ptr<[u16; 48]>,
 }
 
 impl Mac {

@@ -41,6 +41,13 @@ const SYSTEM_7_TRAPS: &[u16] = &[
     0xA88F, // OSDispatch
     0xA8D7, // BitMapRgn
     0xAA20, // OpenCPicture
+    0xAA14, // RGBForeColor
+    0xAA15, // RGBBackColor
+    0xAA19, // GetForeColor
+    0xAA1A, // GetBackColor
+    0xAA20, // OpenCPicture
+    0xAA40, // QDError
+    0xAA51, // CopyDeepMask
     0xAA52, // HighLevelFSDispatch
     0xAA68, // DialogDispatch
     0xAB1D, // QDExtensions

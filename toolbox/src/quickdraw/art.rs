@@ -1,6 +1,6 @@
 //! Small pictures drawn as text, in which `#` is black.
 
-use super::Cursor;
+use super::{Cursor, Pattern};
 use crate::geometry::Point;
 
 /// The pixels of a row of at most 16 that are one of `marks`, the last in the lowest bit.
@@ -24,5 +24,20 @@ impl Cursor {
             v += 1;
         }
         cursor
+    }
+
+    /// As a `CURS` resource holds it.
+    pub(super) fn to_bytes(self) -> Vec<u8> {
+        let rows = self.data.into_iter().chain(self.mask).flat_map(u16::to_be_bytes);
+        rows.chain(self.hot_spot.to_bytes()).collect()
+    }
+}
+
+impl Pattern {
+    /// Repeats a tile, whose rows are separated by spaces.
+    pub(super) fn tiled(tile: &str) -> Self {
+        let rows: Vec<&str> = tile.split(' ').collect();
+        let row = |v: usize| bits(&rows[v % rows.len()].repeat(8)[..8], *b"##") as u8;
+        Self { rows: std::array::from_fn(row) }
     }
 }

@@ -1,14 +1,13 @@
 //! Copying and scrolling bits, and the masks that are made from them.
 
 use super::canvas::{Canvas, Figure, Transfer};
-use super::raster::blit;
-use super::raster::image::Stretch;
 use super::raster::outline::size;
-use super::raster::rule::Rule;
+use super::raster::stretch::Stretch;
 use super::{
     BitMap, Bottleneck, GrafPort, Image, Region, RgnHandle, current_port, custom_proc, get_port,
     mode, picture,
 };
+use crate::memory;
 use crate::prelude::*;
 
 traps! {
@@ -16,13 +15,13 @@ traps! {
     0xA8EB StdBits(source: BitMap, from: Rect, to: Rect, mode: i16, mask: RgnHandle) => std_bits;
     0xA817 CopyMask(source: BitMap, mask: BitMap, destination: BitMap, from: Rect, mask_rect: Rect, to: Rect)
         => copy_mask;
+    0xAA51 CopyDeepMask(source: BitMap, mask: BitMap, destination: BitMap, from: Rect, mask_rect: Rect,
+        to: Rect, mode: i16, region: RgnHandle) => |mac, source, mask, destination, from, mask_rect, to, mode, region| {
+        copy_deep_mask(mac, source, (mask, mask_rect), destination, Transfer { from, to, mode }, region)
+    };
     0xA8EF ScrollRect(rect: Rect, dh: i16, dv: i16, update: RgnHandle) => scroll_rect;
     0xA94B PlotIcon(rect: Rect, icon: Handle) => plot_icon;
     0xA865 GetPixel(h: i16, v: i16) -> bool => get_pixel;
-    0xA839 SeedFill(source: Ptr, destination: Ptr, source_row: i16, destination_row: i16, height: i16, words: i16,
-        seed_h: i16, seed_v: i16) => seed_fill;
-    0xA838 CalcMask(source: Ptr, destination: Ptr, source_row: i16, destination_row: i16, height: i16, words: i16)
-        => calc_mask;
 }
 
 /// How many 16-bit words a rectangle of pixels takes.
@@ -58,7 +57,7 @@ pub(crate) fn copy_bits(
         return copy_to_port(mac, source, Transfer { from, to, mode }, mask);
     }
     if let Some(canvas) = Canvas::new(mac, destination, &colors(mac), to, &[mask]) {
-        copy_from(mac, &canvas, source, Transfer { from, to, mode });
+        canvas.copy_from(mac, source, Transfer { from, to, mode });
     }
     Ok(())
 }
@@ -90,14 +89,9 @@ fn std_bits(
     if let Some(canvas) =
         Canvas::of_port(mac, &current_port(mac), to).and_then(|canvas| canvas.masked(mac, mask))
     {
-        copy_from(mac, &canvas, source, transfer);
+        canvas.copy_from(mac, source, transfer);
     }
     recorded.map_or(Ok(()), |opcode| picture::record_bits(mac, &opcode))
-}
-
-fn copy_from(mac: &mut Mac, canvas: &Canvas, source: BitMap, transfer: Transfer) {
-    mac.charge(Work::CopySetup, 1);
-    canvas.copy(mac, transfer, source.bounds.left, |mac, rect| source.image(mac.memory(), rect));
 }
 
 /// Draws a host image in the current port, scaled from its bounds to `to`. No bottleneck or picture hears
@@ -106,7 +100,29 @@ pub(crate) fn draw_image(mac: &mut Mac, image: &Image, to: Rect, mode: i16) {
     draw_image_part(mac, image, Transfer { from: image.bounds(), to, mode }, Handle::NIL);
 }
 
-pub(super) fn draw_image_part(mac: &mut Mac, image: &Image, transfer: Transfer, mask: RgnHandle) {
+/// Like [`copy_to_port`] from a host image, which enters the heap only if a bottleneck or picture
+/// needs it there.
+pub(super) fn copy_image_to_port(
+    mac: &mut Mac,
+    image: &Image,
+    transfer: Transfer,
+    mask: RgnHandle,
+) -> Trap {
+    if custom_proc(mac, Bottleneck::Bits).is_none() && current_port(mac).pic_save.is_nil() {
+        mac.charge(Work::CopySetup, 1);
+        draw_image_part(mac, image, transfer, mask);
+        return Ok(());
+    }
+    let bounds = image.bounds();
+    let row_bytes = (size(bounds).0 as usize).div_ceil(16) * 2;
+    let bytes = image.to_bytes(row_bytes);
+    let base_addr = memory::new_ptr(mac, bytes.len() as u32)?;
+    mac.write_bytes(base_addr, &bytes);
+    copy_to_port(mac, BitMap { base_addr, row_bytes: row_bytes as i16, bounds }, transfer, mask)?;
+    memory::dispose_ptr(mac, base_addr)
+}
+
+fn draw_image_part(mac: &mut Mac, image: &Image, transfer: Transfer, mask: RgnHandle) {
     let port = current_port(mac);
     if let Some(canvas) =
         Canvas::of_port(mac, &port, transfer.to).and_then(|canvas| canvas.masked(mac, mask))
@@ -131,15 +147,27 @@ pub(crate) fn copy_mask(
     mask_rect: Rect,
     to: Rect,
 ) {
-    let clips = port_showing(mac, destination)
-        .map_or([Handle::NIL; 2], |port| [port.vis_rgn, port.clip_rgn]);
+    let transfer = Transfer { from, to, mode: mode::SRC_COPY };
+    copy_deep_mask(mac, source, (mask, mask_rect), destination, transfer, Handle::NIL);
+}
+
+fn copy_deep_mask(
+    mac: &mut Mac,
+    source: BitMap,
+    (mask, mask_rect): (BitMap, Rect),
+    destination: BitMap,
+    transfer: Transfer,
+    region: RgnHandle,
+) {
+    let port = port_showing(mac, destination).unwrap_or_default();
+    let (to, clips) = (transfer.to, [port.vis_rgn, port.clip_rgn, region]);
     let Some(canvas) = Canvas::new(mac, destination, &colors(mac), to, &clips) else { return };
     let Some(stretch) = Stretch::new(mask_rect, to) else { return };
     let part = canvas.clip().bounds();
     let opaque = stretch.apply(mask.image(mac.memory(), stretch.sources(part)), part);
     mac.charge(Work::ShiftedSourceWord, words_in(part));
     if let Some(canvas) = canvas.within(&opaque.to_region()) {
-        copy_from(mac, &canvas, source, Transfer { from, to, mode: mode::SRC_COPY });
+        canvas.copy_from(mac, source, transfer);
     }
 }
 
@@ -155,7 +183,7 @@ pub(crate) fn scroll_rect(mac: &mut Mac, rect: Rect, dh: i16, dv: i16, update: R
     if let Some(target) = canvas.uncolored().within(&moved) {
         let to = target.clip().bounds();
         let from = to.offset(-Point::new(dh, dv));
-        copy_from(mac, &target, port.port_bits, Transfer { from, to, mode: mode::SRC_COPY });
+        target.copy_from(mac, port.port_bits, Transfer { from, to, mode: mode::SRC_COPY });
     }
     canvas.fill(mac, &uncovered, Figure::Irregular, mode::PAT_COPY, port.bk_pat);
     uncovered.store(mac, update)
@@ -179,54 +207,4 @@ pub(crate) fn plot_icon(mac: &mut Mac, rect: Rect, icon: Handle) -> Trap {
 pub(crate) fn get_pixel(mac: &Mac, h: i16, v: i16) -> bool {
     let (bits, point) = (mac.read(get_port(mac).port_bits()), Point::new(h, v));
     bits.image(mac.memory(), Rect::with_size(point, 1, 1)).get(point)
-}
-
-#[expect(clippy::too_many_arguments, reason = "they are the trap's")]
-fn seed_fill(
-    mac: &mut Mac,
-    source: Ptr,
-    destination: Ptr,
-    source_row: i16,
-    destination_row: i16,
-    height: i16,
-    words: i16,
-    seed_h: i16,
-    seed_v: i16,
-) {
-    let paper = white_pixels(mac, source, source_row, height, words);
-    write_rows(mac, &paper.flood([Point::new(seed_h, seed_v)]), destination, destination_row);
-}
-
-/// The mask is all that paint poured around the edges would not reach.
-fn calc_mask(
-    mac: &mut Mac,
-    source: Ptr,
-    destination: Ptr,
-    source_row: i16,
-    destination_row: i16,
-    height: i16,
-    words: i16,
-) {
-    let paper = white_pixels(mac, source, source_row, height, words);
-    let Rect { bottom, right, .. } = paper.bounds();
-    let sides = (0..bottom).flat_map(|v| [Point::new(0, v), Point::new(right - 1, v)]);
-    let ends = (0..right).flat_map(|h| [Point::new(h, 0), Point::new(h, bottom - 1)]);
-    let mut mask = paper.flood(sides.chain(ends));
-    mask.invert();
-    write_rows(mac, &mask, destination, destination_row);
-}
-
-fn white_pixels(mac: &mut Mac, base_addr: Ptr, row_bytes: i16, height: i16, words: i16) -> Image {
-    let bounds = Rect::new(0, 0, words.saturating_mul(16), height);
-    let mut image = BitMap { base_addr, row_bytes, bounds }.image(mac.memory(), bounds);
-    mac.charge(Work::FloodedWord, words_in(image.bounds()));
-    image.invert();
-    image
-}
-
-fn write_rows(mac: &mut Mac, image: &Image, base_addr: Ptr, row_bytes: i16) {
-    let bounds = image.bounds();
-    let (bits, rule) =
-        (BitMap { base_addr, row_bytes, bounds }, Rule::new(mode::SRC_COPY, true, false));
-    blit::transfer(mac.machine.memory_mut(), &bits, &bounds.into(), image, rule);
 }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::raster::blit::{Source, Tiled, transfer};
-use super::raster::image::Stretch;
 use super::raster::outline::size;
 use super::raster::rule::Rule;
+use super::raster::stretch::Stretch;
 use super::{BitMap, GrafPort, Image, Pattern, Region, RgnHandle, globals};
 use crate::prelude::*;
 
@@ -145,6 +145,11 @@ impl Canvas {
         let aligned =
             source_phase.wrapping_sub(copy.to.left.wrapping_sub(self.bits.bounds.left)) % 16 == 0;
         self.draw(mac, &image, copy.mode, aligned);
+    }
+
+    pub fn copy_from(&self, mac: &mut Mac, source: BitMap, transfer: Transfer) {
+        mac.charge(Work::CopySetup, 1);
+        self.copy(mac, transfer, source.bounds.left, |mac, rect| source.image(mac.memory(), rect));
     }
 
     fn draw(&self, mac: &mut Mac, source: &impl Source, mode: i16, aligned: bool) {

@@ -8,7 +8,11 @@ mod bits;
 mod bottlenecks;
 mod calculations;
 mod canvas;
+mod color;
 mod cursor;
+mod icons;
+mod masks;
+mod offscreen;
 mod pen;
 mod picture;
 mod polygons;
@@ -18,26 +22,36 @@ mod records;
 mod region;
 mod regions;
 mod shapes;
+mod standard;
 mod utilities;
 
 pub use cursor::screen_with_cursor;
 
 pub(crate) use self::{
-    bits::*, bottlenecks::*, calculations::*, cursor::*, pen::*, picture::record::*, polygons::*,
-    ports::*, raster::image::Image, raster::rule::mode, records::*, region::Region, regions::*,
-    shapes::*, utilities::*,
+    bits::*, bottlenecks::*, calculations::*, cursor::*, pen::*, picture::play::*,
+    picture::record::*, picture::recording::*, polygons::*, ports::*, raster::image::Image,
+    raster::rule::mode, records::*, region::Region, regions::*, shapes::*,
+    standard::system_resources, utilities::*,
 };
 
 pub(crate) const MODULES: &[&[crate::trap::Routine]] = &[
     bits::TRAPS,
     bottlenecks::TRAPS,
     calculations::TRAPS,
+    color::TRAPS,
     cursor::TRAPS,
+    icons::TRAPS,
+    icons::suite::TRAPS,
+    masks::TRAPS,
+    offscreen::TRAPS,
     pen::TRAPS,
-    picture::record::TRAPS,
+    picture::play::TRAPS,
+    picture::reader::TRAPS,
+    picture::recording::TRAPS,
     polygons::TRAPS,
     ports::TRAPS,
     regions::TRAPS,
     shapes::TRAPS,
+    standard::TRAPS,
     utilities::TRAPS,
 ];

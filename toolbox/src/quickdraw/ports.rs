@@ -138,6 +138,25 @@ impl GrafPort {
             ..Self::default()
         }
     }
+
+    /// The same port, with the pen, patterns, text style and colours of a new one.
+    pub(super) fn with_initial_style(self) -> Self {
+        Self {
+            device: self.device,
+            port_bits: self.port_bits,
+            port_rect: self.port_rect,
+            vis_rgn: self.vis_rgn,
+            clip_rgn: self.clip_rgn,
+            pn_vis: self.pn_vis,
+            colr_bit: self.colr_bit,
+            pat_stretch: self.pat_stretch,
+            pic_save: self.pic_save,
+            rgn_save: self.rgn_save,
+            poly_save: self.poly_save,
+            graf_procs: self.graf_procs,
+            ..Self::initial()
+        }
+    }
 }
 
 pub(crate) fn close_port(mac: &mut Mac, port: GrafPtr) -> Trap {

@@ -40,8 +40,7 @@ impl Region {
 
     /// A region too complex for the format is stored as empty.
     pub(crate) fn store(&self, mac: &mut Mac, handle: RgnHandle) -> Trap {
-        let bytes = self.to_bytes().or_else(|| Self::default().to_bytes());
-        set_rgn_bytes(mac, handle, &bytes.unwrap_or_default())
+        set_rgn_bytes(mac, handle, &self.to_bytes_or_empty())
     }
 
     /// Stores the region in a new handle.

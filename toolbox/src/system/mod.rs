@@ -8,6 +8,7 @@ use crate::prelude::*;
 pub(crate) fn resources(_mac: &Mac) -> ResourceFork {
     let mut resources = Vec::<Resource>::new();
     resources.extend(crate::text::system_resources());
+    resources.extend(crate::quickdraw::system_resources());
 
     let mut fork = ResourceFork::default();
     resources.into_iter().for_each(|resource| fork.add(resource));

@@ -71,6 +71,7 @@ work! {
     PackedByte,
     UnpackedByte,
     PictureOpcode,
+    ReducedPixel,
 
     // Text
     CharacterMeasured,

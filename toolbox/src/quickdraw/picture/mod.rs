@@ -1,10 +1,15 @@
 //! Pictures: drawing, recorded as opcodes to be played back at any size.
 
 mod opcode;
+mod pixels;
+pub(super) mod play;
+pub(super) mod reader;
 pub(super) mod record;
+pub(super) mod recording;
+mod writer;
 
-pub(crate) use record::Recording;
 pub(super) use record::{bits_opcode, record_bits, record_line, record_shape};
+pub(crate) use recording::Recording;
 
 /// The most that goes to or from an application's spooling routine at once, through the stack.
 const SPOOL_BYTES: usize = 256;

@@ -17,6 +17,11 @@ pub const FORE_COLOR: u16 = 0x0E;
 pub const BACK_COLOR: u16 = 0x0F;
 pub const TEXT_RATIO: u16 = 0x10;
 pub const VERSION: u16 = 0x11;
+pub const BACK_PIXEL_PATTERN: u16 = 0x12;
+pub const PEN_PIXEL_PATTERN: u16 = 0x13;
+pub const FILL_PIXEL_PATTERN: u16 = 0x14;
+pub const RGB_FORE_COLOR: u16 = 0x1A;
+pub const RGB_BACK_COLOR: u16 = 0x1B;
 
 /// With `FROM_PEN` it has no start, and with `SHORT` its end is two bytes from the start.
 pub const LINE: u16 = 0x20;
@@ -41,6 +46,8 @@ pub const SAME: u16 = 8;
 pub const BITS: u16 = 0x90;
 pub const MASKED: u16 = 1;
 pub const PACKED: u16 = 8;
+/// Pixels of 16 or 32 bits.
+pub const DIRECT_BITS: u16 = 0x9A;
 /// Rows shorter than this are never packed.
 pub const SHORTEST_PACKED_ROW: usize = 8;
 /// A packed row's length is a byte if the unpacked one is no longer than this, or else a word.
@@ -49,3 +56,28 @@ pub const LONGEST_BYTE_COUNTED_ROW: usize = 250;
 pub const SHORT_COMMENT: u16 = 0xA0;
 pub const LONG_COMMENT: u16 = 0xA1;
 pub const END: u16 = 0xFF;
+
+/// Follows the version in version 2.
+pub const HEADER: u16 = 0x0C00;
+/// The header's first word, if it gives a resolution.
+pub const EXTENDED: i16 = -2;
+
+/// The operands of an opcode that is reserved, or means nothing without colour.
+pub enum Skipped {
+    Bytes(usize),
+    WordCounted,
+    LongCounted,
+}
+
+impl Skipped {
+    pub fn after(opcode: u16) -> Self {
+        match opcode {
+            0x15 | 0x16 => Self::Bytes(2),
+            0x1D | 0x1F => Self::Bytes(6),
+            0x24..=0x2F | 0x92..=0xAF => Self::WordCounted,
+            0xD0..=0xFE | 0x8100.. => Self::LongCounted,
+            0x100..=0x7FFF => Self::Bytes(usize::from(opcode >> 8) * 2),
+            _ => Self::Bytes(0),
+        }
+    }
+}

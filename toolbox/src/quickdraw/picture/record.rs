@@ -1,190 +1,14 @@
-//! Recording pictures, in version 1. A setting is recorded when something that uses it finds it changed.
+//! Recording what is drawn. A setting is recorded when something that uses it finds it changed.
 
 use super::opcode;
-use crate::memory;
+use super::recording::{Recording, no_opcodes, open_recording, put};
+use super::writer::Opcodes;
 use crate::prelude::*;
 use crate::quickdraw::canvas::Transfer;
 use crate::quickdraw::raster::packing;
-use crate::quickdraw::regions::{append, overlook_bad_handle, rgn_bytes};
+use crate::quickdraw::regions::rgn_bytes;
 use crate::quickdraw::shapes::{Shape, Verb};
-use crate::quickdraw::{
-    BitMap, Bottleneck, GrafPort, PicHandle, Picture, RgnHandle, copy_rgn, current_port,
-    custom_proc, dispose_rgn, get_port, hide_pen, new_rgn, show_pen,
-};
-
-traps! {
-    0xA8F3 OpenPicture(frame: Rect) -> PicHandle => open_picture;
-    0xA8F4 ClosePicture() => close_picture;
-    0xA8F5 KillPicture(picture: PicHandle) => kill_picture;
-    0xA8F2 PicComment(kind: i16, size: i16, data: Handle) => pic_comment;
-    0xA8F1 StdComment(kind: i16, size: i16, data: Handle) => std_comment;
-    0xA8F0 StdPutPic(data: Ptr, count: u16)
-        => |mac: &mut Mac, data, count: u16| std_put_pic(mac, &mac.read_bytes(data, count.into()));
-}
-
-record! {
-    /// What a port's `picSave` holds: the open picture, and the state that a player has at its end.
-    struct Recording: 136 {
-        picture: PicHandle,
-        port: GrafPort,
-        rect: Rect,
-        oval_size: Point,
-        text_location: Point,
-        numerator: Point,
-        denominator: Point,
-    }
-}
-
-/// A value as a picture holds it.
-trait Operand: PartialEq + Copy {
-    fn put(self, bytes: &mut Vec<u8>);
-}
-
-macro_rules! operands {
-    ($($kind:ty: |$value:ident| $bytes:expr;)*) => {$(
-        impl Operand for $kind {
-            fn put(self, bytes: &mut Vec<u8>) {
-                let $value = self;
-                bytes.extend($bytes);
-            }
-        }
-    )*};
-}
-
-operands! {
-    u8: |value| [value];
-    i16: |value| value.to_be_bytes();
-    i32: |value| value.to_be_bytes();
-    Point: |point| point.to_bytes();
-    Rect: |rect| [rect.top_left().to_bytes(), rect.bottom_right().to_bytes()].concat();
-    crate::quickdraw::Pattern: |pattern| pattern.rows;
-}
-
-#[derive(Default)]
-pub(in crate::quickdraw) struct Opcodes(Vec<u8>);
-
-impl Opcodes {
-    fn start(&mut self, opcode: u16) -> &mut Self {
-        self.with(opcode as u8)
-    }
-
-    fn with(&mut self, operand: impl Operand) -> &mut Self {
-        operand.put(&mut self.0);
-        self
-    }
-
-    fn with_bytes(&mut self, bytes: &[u8]) -> &mut Self {
-        self.0.extend(bytes);
-        self
-    }
-
-    fn set<T: Operand>(&mut self, opcode: u16, recorded: &mut T, now: T) {
-        if std::mem::replace(recorded, now) != now {
-            self.start(opcode).with(now);
-        }
-    }
-
-    fn set_pen(&mut self, recorded: &mut GrafPort, port: &GrafPort) {
-        self.set(opcode::PEN_MODE, &mut recorded.pn_mode, port.pn_mode);
-        self.set(opcode::PEN_PATTERN, &mut recorded.pn_pat, port.pn_pat);
-    }
-}
-
-/// Gives nil if the port has a picture open already.
-pub(crate) fn open_picture(mac: &mut Mac, frame: Rect) -> Trap<PicHandle> {
-    let port = get_port(mac);
-    if !mac.read(port.pic_save()).is_nil() {
-        return Ok(Handle::NIL);
-    }
-    let picture = memory::handle_with(mac, Picture { size: Picture::SIZE as u16, frame })?;
-    let recording = Recording {
-        picture,
-        port: GrafPort {
-            clip_rgn: new_rgn(mac)?,
-            port_rect: mac.read(port.port_rect()),
-            ..GrafPort::initial()
-        },
-        rect: Rect::default(),
-        oval_size: Point::default(),
-        text_location: Point::default(),
-        numerator: Point::new(1, 1),
-        denominator: Point::new(1, 1),
-    };
-    let recording = memory::handle_with(mac, recording)?;
-    mac.write(port.pic_save(), recording);
-    hide_pen(mac);
-    put(mac, Opcodes::default().start(opcode::VERSION).with(1_u8)).map(|()| picture)
-}
-
-pub(crate) fn close_picture(mac: &mut Mac) -> Trap {
-    let Some(recording) = open_recording(mac) else { return Ok(()) };
-    put(mac, Opcodes::default().start(opcode::END))?;
-    mac.write(get_port(mac).pic_save(), Handle::NIL);
-    show_pen(mac);
-    dispose_rgn(mac, mac.read(mac.deref(recording).port().clip_rgn()))?;
-    overlook_bad_handle(memory::dispose_handle(mac, recording))
-}
-
-pub(crate) fn kill_picture(mac: &mut Mac, picture: PicHandle) -> Trap {
-    overlook_bad_handle(memory::dispose_handle(mac, picture))
-}
-
-fn open_recording(mac: &Mac) -> Option<Handle<Recording>> {
-    mac.read(get_port(mac).pic_save()).non_nil()
-}
-
-fn put(mac: &mut Mac, opcodes: &Opcodes) -> Trap {
-    let Some(routine) = custom_proc(mac, Bottleneck::PutPic) else {
-        return std_put_pic(mac, &opcodes.0);
-    };
-    opcodes.0.chunks(super::SPOOL_BYTES).try_for_each(|chunk| {
-        mac.with_variable([0_u8; super::SPOOL_BYTES], |mac, buffer| {
-            mac.write_bytes(buffer, chunk);
-            mac.call_pascal(routine, (buffer, chunk.len() as u16))
-        })
-    })
-}
-
-/// A picture that outgrows memory is cut back to its header, which shows it as empty with a size of -1.
-fn std_put_pic(mac: &mut Mac, bytes: &[u8]) -> Trap {
-    const FAILED: u16 = u16::MAX;
-    let Some(recording) = open_recording(mac) else { return Ok(()) };
-    let picture = mac.read(mac.deref(recording).picture());
-    let Ok(length) = memory::get_handle_size(mac, picture).catch()? else { return Ok(()) };
-    if length == Picture::SIZE && mac.read(mac.deref(picture).size()) == FAILED {
-        return Ok(());
-    }
-    let header = match append(mac, picture, bytes).catch()? {
-        Ok(()) => {
-            Picture { size: (length as usize + bytes.len()) as u16, ..mac.read(mac.deref(picture)) }
-        }
-        Err(_) => memory::set_handle_size(mac, picture, Picture::SIZE)
-            .map(|()| Picture { size: FAILED, frame: Rect::default() })?,
-    };
-    mac.write(mac.deref(picture), header);
-    Ok(())
-}
-
-pub(crate) fn pic_comment(mac: &mut Mac, kind: i16, size: i16, data: Handle) -> Trap {
-    match custom_proc(mac, Bottleneck::Comment) {
-        Some(routine) => mac.call_pascal(routine, (kind, size, data)),
-        None => std_comment(mac, kind, size, data),
-    }
-}
-
-fn std_comment(mac: &mut Mac, kind: i16, size: i16, data: Handle) -> Trap {
-    if open_recording(mac).is_none() {
-        return Ok(());
-    }
-    let mut opcodes = Opcodes::default();
-    if size > 0 {
-        let data = mac.read_bytes(mac.deref(data), size as u32);
-        opcodes.start(opcode::LONG_COMMENT).with(kind).with(size).with_bytes(&data);
-    } else {
-        opcodes.start(opcode::SHORT_COMMENT).with(kind);
-    }
-    put(mac, &opcodes)
-}
+use crate::quickdraw::{BitMap, GrafPort, RgnHandle, copy_rgn, current_port};
 
 /// If a picture is open, records what all drawing depends on, and then what `write` adds.
 fn record(
@@ -193,7 +17,7 @@ fn record(
 ) -> Trap {
     let Some(handle) = open_recording(mac) else { return Ok(()) };
     let (port, mut recording, mut opcodes) =
-        (current_port(mac), mac.read(mac.deref(handle)), Opcodes::default());
+        (current_port(mac), mac.read(mac.deref(handle)), no_opcodes(mac));
     // Hiding the pen again, as an open region or polygon does, keeps drawing out of the picture too.
     if port.pn_vis < -1 {
         return Ok(());
@@ -214,7 +38,7 @@ fn record(
     write(mac, &mut opcodes, &mut recording, &port);
     mac.write(mac.deref(handle), recording);
     copy_rgn(mac, port.clip_rgn, recorded_clip)?;
-    put(mac, &opcodes)
+    put(mac, &mut opcodes)
 }
 
 pub(in crate::quickdraw) fn record_line(mac: &mut Mac, to: Point) -> Trap {
@@ -326,7 +150,7 @@ pub(in crate::quickdraw) fn bits_opcode(
     let row_bytes = usize::from(used.right.abs_diff(used.left)).div_ceil(16) * 2;
     let packed = row_bytes >= opcode::SHORTEST_PACKED_ROW;
 
-    let mut opcodes = Opcodes::default();
+    let mut opcodes = no_opcodes(mac);
     opcodes.start(
         opcode::BITS
             + u16::from(packed) * opcode::PACKED
@@ -357,5 +181,5 @@ pub(in crate::quickdraw) fn bits_opcode(
 }
 
 pub(in crate::quickdraw) fn record_bits(mac: &mut Mac, bits: &Opcodes) -> Trap {
-    record(mac, |_, opcodes, _, _| _ = opcodes.with_bytes(&bits.0))
+    record(mac, |_, opcodes, _, _| opcodes.append(bits))
 }

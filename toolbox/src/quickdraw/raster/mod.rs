@@ -5,6 +5,7 @@ pub mod image;
 pub mod outline;
 pub mod packing;
 pub mod rule;
+pub mod stretch;
 #[cfg(test)]
 mod tests;
 

@@ -32,6 +32,11 @@ impl Region {
         if region.bounds == bounds.bounds { region } else { region.intersection(&bounds) }
     }
 
+    /// A region too complex for the format becomes the empty one.
+    pub fn to_bytes_or_empty(&self) -> Vec<u8> {
+        self.to_bytes().or_else(|| Self::default().to_bytes()).unwrap_or_default()
+    }
+
     /// There are none if the region is too complex for its size to fit in a word.
     pub fn to_bytes(&self) -> Option<Vec<u8>> {
         let Rect { top, left, bottom, right } = self.bounds;

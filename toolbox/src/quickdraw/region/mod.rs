@@ -224,13 +224,16 @@ impl Region {
             if region.is_full() {
                 break;
             }
-            region.push_band(top..row[0].v, edges.chunks_exact(2).map(|pair| pair[0]..pair[1]));
             changes.clear();
             changes.extend(
                 row.chunk_by(|a, b| a == b)
                     .filter(|same| same.len() % 2 == 1)
                     .map(|same| same[0].h),
             );
+            if changes.is_empty() {
+                continue;
+            }
+            region.push_band(top..row[0].v, edges.chunks_exact(2).map(|pair| pair[0]..pair[1]));
             below.clear();
             merge_edges(&edges, &changes, |a, b| a ^ b, &mut below);
             std::mem::swap(&mut edges, &mut below);
