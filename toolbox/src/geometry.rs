@@ -26,6 +26,15 @@ impl Point {
     pub(crate) const fn new(h: i16, v: i16) -> Self {
         Self { v, h }
     }
+
+    /// From a long with `v` in its high word.
+    pub(crate) const fn from_long(bits: u32) -> Self {
+        Self::new(bits as i16, (bits >> 16) as i16)
+    }
+
+    pub(crate) const fn to_long(self) -> u32 {
+        (self.v as u32) << 16 | self.h as u16 as u32
+    }
 }
 
 impl Add for Point {
@@ -88,6 +97,12 @@ impl Rect {
 
     pub(crate) fn contains(self, point: Point) -> bool {
         (self.left..self.right).contains(&point.h) && (self.top..self.bottom).contains(&point.v)
+    }
+
+    /// The nearest point that the rectangle contains.
+    pub(crate) fn pin(self, point: Point) -> Point {
+        let within = |value: i16, low, high: i16| value.min(high.saturating_sub(1)).max(low);
+        Point::new(within(point.h, self.left, self.right), within(point.v, self.top, self.bottom))
     }
 
     pub(crate) fn offset(self, by: Point) -> Self {

@@ -6,11 +6,13 @@
 // The managers that use these are still to land.
 #![allow(dead_code, unused_imports)]
 
+mod controls;
 mod environment;
 mod error;
 mod events;
 mod geometry;
 mod guest;
+pub mod inspect;
 mod interrupts;
 mod launch;
 mod low_memory;
@@ -29,6 +31,7 @@ mod text;
 mod text_edit;
 mod trap;
 mod utilities;
+mod windows;
 
 pub use environment::System;
 pub use events::keyboard;
@@ -52,4 +55,6 @@ const MANAGERS: &[&[&[trap::Routine]]] = &[
     sound::MODULES,
     text::MODULES,
     text_edit::MODULES,
+    windows::MODULES,
+    controls::MODULES,
 ];

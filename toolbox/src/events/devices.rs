@@ -71,9 +71,7 @@ pub(crate) fn read_devices(mac: &mut Mac) -> Trap {
 }
 
 fn move_mouse(mac: &mut Mac, to: Point) {
-    let pin = mac.read(CRSR_PIN);
-    let within = |value: i16, low, high: i16| value.min(high.saturating_sub(1)).max(low);
-    let to = Point::new(within(to.h, pin.left, pin.right), within(to.v, pin.top, pin.bottom));
+    let to = mac.read(CRSR_PIN).pin(to);
     for global in [M_TEMP, RAW_MOUSE, MOUSE] {
         mac.write(global, to);
     }
@@ -112,7 +110,7 @@ fn set_key(mac: &mut Mac, code: u8, is_down: bool) -> Option<(u16, u16)> {
     Some((if is_down { what::KEY_DOWN } else { what::KEY_UP }, message))
 }
 
-pub(super) fn modifiers(mac: &Mac) -> u16 {
+pub(crate) fn modifiers(mac: &Mac) -> u16 {
     let held = keyboard::MODIFIERS.iter().filter(|&&(code, _)| {
         let (byte, bit) = key_bit(code);
         mac.read(byte) & bit != 0

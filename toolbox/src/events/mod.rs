@@ -1,20 +1,24 @@
 //! The Event Managers: the OS's queue of clicks and keys, and the Toolbox's calls on top of it.
 
+mod desk;
 mod devices;
 pub mod keyboard;
 mod polling;
 mod queue;
 #[cfg(test)]
 mod tests;
+mod tracking;
 
-pub(crate) use devices::{button, read_devices};
+pub(crate) use devices::{button, modifiers, read_devices};
 pub(crate) use polling::{delay, next_event, still_down, wait_for_tick, wait_mouse_up};
+pub(crate) use tracking::{Tracker, get_mouse};
 
 use crate::low_memory::{MOUSE, TICKS};
 use crate::prelude::*;
 use crate::trap::Routine;
 
-pub(crate) const MODULES: &[&[Routine]] = &[devices::TRAPS, polling::TRAPS, queue::TRAPS];
+pub(crate) const MODULES: &[&[Routine]] =
+    &[desk::TRAPS, devices::TRAPS, polling::TRAPS, queue::TRAPS, tracking::TRAPS];
 
 record! {
     #[derive(Copy, Default)]

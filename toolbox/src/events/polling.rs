@@ -4,14 +4,16 @@ use emu_core::Cycles;
 use emu_core::timing::CYCLES_PER_FRAME;
 
 use super::queue::os_event;
-use super::{EventRecord, button, what};
-use crate::low_memory::TICKS;
+use super::{EventRecord, admits, button, what};
+use crate::low_memory::{MOUSE, TICKS};
 use crate::prelude::*;
+use crate::quickdraw::{RgnHandle, empty_rgn, pt_in_rgn};
+use crate::windows;
 
 traps! {
     0xA970 GetNextEvent(mask: u16, event: Ptr<EventRecord>) -> bool => poll::<true>;
     0xA971 EventAvail(mask: u16, event: Ptr<EventRecord>) -> bool => poll::<false>;
-    0xA860 WaitNextEvent(mask: u16, event: Ptr<EventRecord>, sleep: u32, mouse_region: Handle) -> bool
+    0xA860 WaitNextEvent(mask: u16, event: Ptr<EventRecord>, sleep: u32, mouse_region: RgnHandle) -> bool
         => wait_next_event;
     0xA973 StillDown() -> bool => still_down;
     0xA977 WaitMouseUp() -> bool => wait_mouse_up;
@@ -19,10 +21,30 @@ traps! {
     0xA03B Delay(ticks: A0<i32>) -> D0<u32> => delay;
 }
 
+/// The message of the event that says that the mouse is outside `WaitNextEvent`'s region.
+const MOUSE_MOVED: u32 = 0xFA00_0000;
+
+/// Gives its next event if the mask admits it, and forgets that event if it is to be removed.
+type Source = fn(&mut Mac, u16, bool) -> Trap<Option<EventRecord>>;
+
+/// Where events come from, in order of priority. High-level events come last.
+const SOURCES: &[Source] = &[
+    |mac, mask, remove| {
+        Ok(if admits(mask, what::ACTIVATE) { windows::activate_event(mac, remove) } else { None })
+    },
+    os_event,
+    |mac, mask, _| if admits(mask, what::UPDATE) { windows::update_event(mac) } else { Ok(None) },
+];
+
 /// The event of the highest priority that `mask` admits.
 fn find_event(mac: &mut Mac, mask: u16, remove: bool) -> Trap<Option<EventRecord>> {
     mac.charge(Work::EventPoll, 1);
-    os_event(mac, mask, remove)
+    for source in SOURCES {
+        if let Some(event) = source(mac, mask, remove)? {
+            return Ok(Some(event));
+        }
+    }
+    Ok(None)
 }
 
 /// Takes the next event, for a native event loop. One that gets none should [`wait_for_tick`].
@@ -58,16 +80,24 @@ fn wait_next_event(
     mask: u16,
     out: Ptr<EventRecord>,
     sleep: u32,
-    _mouse_region: Handle,
+    mouse_region: RgnHandle,
 ) -> Trap<bool> {
     let began = mac.read(TICKS);
     loop {
-        let found = poll::<true>(mac, mask, out)?;
+        let event = find_event(mac, mask, true)?.or_else(|| mouse_moved(mac, mask, mouse_region));
+        let found = answer(mac, event, out)?;
         if found || mac.read(TICKS).wrapping_sub(began) >= sleep {
             return Ok(found);
         }
         wait_for_tick(mac)?;
     }
+}
+
+/// There is such an event for as long as the mouse is outside the region, unless that is nil or empty.
+fn mouse_moved(mac: &mut Mac, mask: u16, region: RgnHandle) -> Option<EventRecord> {
+    let is_watched = admits(mask, what::OS) && !region.is_nil() && !empty_rgn(mac, region);
+    (is_watched && !pt_in_rgn(mac, mac.read(MOUSE), region))
+        .then(|| EventRecord::now(mac, what::OS, MOUSE_MOVED))
 }
 
 /// Idles until the next vertical blank has been served. Input changes at no other time.

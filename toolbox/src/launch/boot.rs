@@ -7,7 +7,7 @@ use super::Settings;
 use crate::low_memory::*;
 use crate::memory::{self, APPL_ZONE, SYS_ZONE};
 use crate::prelude::*;
-use crate::{environment, events, interrupts, quickdraw, trap};
+use crate::{environment, events, interrupts, quickdraw, trap, windows};
 
 /// The first address after the trap tables.
 const SYSTEM_ZONE: Ptr<memory::Zone> = Ptr::at(0x2000);
@@ -55,6 +55,7 @@ pub(crate) fn boot(mac: &mut Mac, settings: &Settings) -> Trap {
     mac.write(APPL_ZONE, application_zone);
     memory::create_zone(mac, SYSTEM_ZONE, application_zone.cast(), 32)?;
     quickdraw::start_up(mac);
+    windows::start_up(mac);
     events::install(mac)
 }
 

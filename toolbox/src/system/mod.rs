@@ -5,10 +5,12 @@ use mac_files::{Resource, ResourceFork};
 use crate::prelude::*;
 
 /// Each manager that has resources adds them here.
-pub(crate) fn resources(_mac: &Mac) -> ResourceFork {
+pub(crate) fn resources(mac: &Mac) -> ResourceFork {
     let mut resources = Vec::<Resource>::new();
     resources.extend(crate::text::system_resources());
     resources.extend(crate::quickdraw::system_resources());
+    resources.extend(crate::windows::system_resources(mac));
+    resources.extend(crate::controls::system_resources(mac));
 
     let mut fork = ResourceFork::default();
     resources.into_iter().for_each(|resource| fork.add(resource));

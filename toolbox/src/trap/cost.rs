@@ -91,6 +91,8 @@ work! {
     SquareWaveFrame,
 
     // Windows and controls
+    DefinitionCall,
+    WindowRegion,
 
     // Menus and dialogs
 

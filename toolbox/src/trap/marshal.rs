@@ -182,8 +182,7 @@ register_values! {
     impl for OsErr: |bits| Self(bits as i16), |error| error.0 as u32;
     impl for TrapWord: |bits| Self(bits as u16), |word| word.0.into();
     impl for ResType: |bits| Self(bits.to_be_bytes()), |kind| u32::from_be_bytes(kind.0);
-    impl for Point: |bits| Self::new(bits as i16, (bits >> 16) as i16),
-        |point| (point.v as u32) << 16 | u32::from(point.h as u16);
+    impl for Point: |bits| Self::from_long(bits), |point| point.to_long();
     impl<T> for Ptr<T>: |bits| Self::at(bits), |pointer| pointer.address().get();
     impl<T> for Handle<T>: |bits| Self::at(bits), |handle| handle.address().get();
 }
