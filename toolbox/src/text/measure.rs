@@ -56,10 +56,33 @@ impl Ruler {
 
     pub(super) fn scaled(mac: &mut Mac, numer: Point, denom: Point) -> Trap<Self> {
         let port = get_port(mac);
-        let TextStyle { font: family, face, size, .. } = TextStyle::of(mac, port);
-        let font = font::swap(mac, Request { family, size, face, numer, denom })?;
-        let extra = scale(mac.read(port.sp_extra()).into(), numer.h, denom.h);
-        Ok(Self { space_extra: scale(extra, font::UNIT, font.stretch.h), font })
+        let font = font::swap(mac, Request::new(TextStyle::of(mac, port), numer, denom))?;
+        Ok(Self::new(font, scale(mac.read(port.sp_extra()).into(), numer.h, denom.h)))
+    }
+
+    /// For a style that the port need not have, and without making it the current font.
+    pub(crate) fn of_style(mac: &mut Mac, style: TextStyle) -> Trap<Self> {
+        let font = font::consult(mac, Request::new(style, UNSCALED, UNSCALED))?;
+        Ok(Self::new(font, mac.read(get_port(mac).sp_extra()).into()))
+    }
+
+    fn new(font: Rc<Font>, space_extra: i64) -> Self {
+        Self { space_extra: scale(space_extra, font::UNIT, font.stretch.h), font }
+    }
+
+    fn measure(&self, text: &[u8]) -> Measurement {
+        let (font, width) = (&self.font, self.pens(text).last().unwrap_or(0) as i16);
+        let mut info = font.info;
+        info.wid_max = info.wid_max.wrapping_add(font.effects.extra.into());
+        if font.effects.shadow > 0 {
+            info.ascent = info.ascent.wrapping_add(1);
+            info.descent = info.descent.wrapping_add(font.effects.shadow.into());
+        }
+        Measurement { width, numer: font.stretch, denom: Point::new(font::UNIT, font::UNIT), info }
+    }
+
+    pub(crate) fn font_info(&self) -> FontInfo {
+        self.measure(b"").scaled_info()
     }
 
     /// The pen's place before each character and after the last, in the strike's pixels.
@@ -121,14 +144,20 @@ fn get_font_info_trap(mac: &mut Mac, info: Ptr<FontInfo>) -> Trap {
 }
 
 pub(crate) fn get_font_info(mac: &mut Mac) -> Trap<FontInfo> {
-    let Measurement { numer, denom, info, .. } = measure(mac, b"")?;
-    let height = |rows: i16| scale(rows.into(), numer.v, denom.v) as i16;
-    Ok(FontInfo {
-        ascent: height(info.ascent),
-        descent: height(info.descent),
-        wid_max: scale(info.wid_max.into(), numer.h, denom.h) as i16,
-        leading: height(info.leading),
-    })
+    measure(mac, b"").map(|found| found.scaled_info())
+}
+
+impl Measurement {
+    fn scaled_info(&self) -> FontInfo {
+        let Self { numer, denom, info, .. } = self;
+        let height = |rows: i16| scale(rows.into(), numer.v, denom.v) as i16;
+        FontInfo {
+            ascent: height(info.ascent),
+            descent: height(info.descent),
+            wid_max: scale(info.wid_max.into(), numer.h, denom.h) as i16,
+            leading: height(info.leading),
+        }
+    }
 }
 
 /// Measures through the port's bottleneck.
@@ -172,12 +201,5 @@ pub(crate) fn std_tx_meas(
 ) -> Trap<Measurement> {
     let ruler = Ruler::scaled(mac, numer, denom)?;
     mac.charge(Work::CharacterMeasured, text.len());
-    let (font, width) = (&ruler.font, ruler.pens(text).last().unwrap_or(0) as i16);
-    let mut info = font.info;
-    info.wid_max = info.wid_max.wrapping_add(font.effects.extra.into());
-    if font.effects.shadow > 0 {
-        info.ascent = info.ascent.wrapping_add(1);
-        info.descent = info.descent.wrapping_add(font.effects.shadow.into());
-    }
-    Ok(Measurement { width, numer: font.stretch, denom: Point::new(font::UNIT, font::UNIT), info })
+    Ok(ruler.measure(text))
 }

@@ -99,9 +99,11 @@ impl Editor {
         let lines = layout.lines_in(area.intersection(layout.record.view_rect));
         for line in lines.start..lines.end.min(layout.line_count()) {
             mac.charge(Work::EditLine, 1);
-            let baseline = layout.top(line) + i32::from(layout.record.font_ascent);
-            move_to(mac, coordinate(layout.pen(line, 0)), coordinate(baseline));
-            draw_text(mac, layout.characters(line))?;
+            move_to(mac, coordinate(layout.pen(line, 0)), coordinate(layout.baseline(line)));
+            for (piece, look) in self.runs.pieces(layout.characters(line)) {
+                look.style.in_mode(layout.record.tx_mode).apply(mac, layout.record.in_port);
+                draw_text(mac, &self.text[piece])?;
+            }
         }
         Ok(())
     }

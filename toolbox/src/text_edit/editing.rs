@@ -5,6 +5,8 @@ use std::ops::Range;
 use super::editor::{Editor, edit};
 use super::layout::coordinate;
 use super::record::{LONGEST_TEXT, TE_SCRAP_HANDLE, TE_SCRAP_LENGTH, TeHandle, read_text, te_init};
+use super::runs::Runs;
+use super::styling::copy_with_styles;
 use super::wrap::Change;
 use crate::memory::{handle_bytes, set_handle_bytes, set_handle_size};
 use crate::prelude::*;
@@ -32,31 +34,28 @@ pub(crate) fn te_key(mac: &mut Mac, key: u8, te: TeHandle) -> Trap {
         let (back, forward) =
             (selection.start.saturating_sub(step), (selection.end + step).min(editor.text.len()));
         match key {
-            BACKSPACE => editor.replace_selection(mac, back..selection.end, b"")?,
+            BACKSPACE => editor.replace(mac, back..selection.end, b"", None, 0)?,
             LEFT_ARROW => editor.select(mac, back..back, false)?,
             RIGHT_ARROW => editor.select(mac, forward..forward, false)?,
             UP_ARROW => editor.move_by_line(mac, selection.start, -1)?,
             DOWN_ARROW => editor.move_by_line(mac, selection.end, 1)?,
-            _ => editor.replace_selection(mac, selection, &[key])?,
+            _ => editor.replace(mac, selection, &[key], None, 0)?,
         }
         editor.reveal_selection(mac)
     })
 }
 
-pub(super) fn te_insert_trap(mac: &mut Mac, text: Ptr, length: i32, te: TeHandle) -> Trap {
+fn te_insert_trap(mac: &mut Mac, text: Ptr, length: i32, te: TeHandle) -> Trap {
     te_insert(mac, &read_text(mac, text, length), te)
 }
 
 /// Inserts text before the selection, which stays on the same characters.
 pub(crate) fn te_insert(mac: &mut Mac, text: &[u8], te: TeHandle) -> Trap {
-    edit(mac, te, |mac, editor| {
-        let Range { start, end } = editor.selection(mac);
-        editor.replace(mac, start..start, text, end - start)
-    })
+    edit(mac, te, |mac, editor| editor.insert(mac, text, None))
 }
 
 pub(crate) fn te_delete(mac: &mut Mac, te: TeHandle) -> Trap {
-    type_over_selection(mac, b"", te)
+    edit(mac, te, |mac, editor| editor.type_over_selection(mac, b"", None))
 }
 
 pub(crate) fn te_copy(mac: &mut Mac, te: TeHandle) -> Trap {
@@ -66,7 +65,7 @@ pub(crate) fn te_copy(mac: &mut Mac, te: TeHandle) -> Trap {
     }
     set_handle_bytes(mac, mac.read(TE_SCRAP_HANDLE), &selected)?;
     mac.write(TE_SCRAP_LENGTH, selected.len() as u16);
-    Ok(())
+    copy_with_styles(mac, &selected, te)
 }
 
 pub(crate) fn te_cut(mac: &mut Mac, te: TeHandle) -> Trap {
@@ -77,14 +76,14 @@ pub(crate) fn te_cut(mac: &mut Mac, te: TeHandle) -> Trap {
 pub(crate) fn te_paste(mac: &mut Mac, te: TeHandle) -> Trap {
     let mut scrap = handle_bytes(mac, mac.read(TE_SCRAP_HANDLE)).catch()?.unwrap_or_default();
     scrap.truncate(mac.read(TE_SCRAP_LENGTH).into());
-    type_over_selection(mac, &scrap, te)
+    edit(mac, te, |mac, editor| editor.type_over_selection(mac, &scrap, None))
 }
 
-pub(super) fn type_over_selection(mac: &mut Mac, text: &[u8], te: TeHandle) -> Trap {
-    edit(mac, te, |mac, editor| {
-        editor.replace_selection(mac, editor.selection(mac), text)?;
-        editor.reveal_selection(mac)
-    })
+/// The lines as they were before a change.
+pub(super) struct Extent {
+    starts: Vec<usize>,
+    line_count: usize,
+    bottom: i32,
 }
 
 impl Editor {
@@ -99,17 +98,29 @@ impl Editor {
         self.select(mac, offset..offset, trails)
     }
 
-    fn replace_selection(&mut self, mac: &mut Mac, range: Range<usize>, text: &[u8]) -> Trap {
-        self.replace(mac, range, text, 0)
+    pub(super) fn insert(&mut self, mac: &mut Mac, text: &[u8], runs: Option<Runs>) -> Trap {
+        let Range { start, end } = self.selection(mac);
+        self.replace(mac, start..start, text, runs, end - start)
+    }
+
+    pub(super) fn type_over_selection(
+        &mut self,
+        mac: &mut Mac,
+        text: &[u8],
+        runs: Option<Runs>,
+    ) -> Trap {
+        self.replace(mac, self.selection(mac), text, runs, 0)?;
+        self.reveal_selection(mac)
     }
 
     /// Puts as much of `text` as a record can hold in place of `range`, and selects the `selected`
-    /// characters that follow.
+    /// characters that follow. With no runs of its own, it looks as typing would.
     fn replace(
         &mut self,
         mac: &mut Mac,
         range: Range<usize>,
         text: &[u8],
+        runs: Option<Runs>,
         selected: usize,
     ) -> Trap {
         let text = &text[..text.len().min(LONGEST_TEXT - self.text.len() + range.len())];
@@ -118,32 +129,51 @@ impl Editor {
             return Ok(());
         }
         self.hide_selection(mac)?;
-        let (old_starts, old_lines) = (self.starts.clone(), self.layout(mac).line_count());
+        let before = self.extent(mac);
+        let runs = runs.filter(|_| self.style_handle(mac).is_some());
+        let runs =
+            runs.map_or_else(|| self.typing_look(mac, range.clone()).map(Runs::uniform), Ok)?;
+        self.runs = self.runs.spliced(self.text.len(), range.clone(), &runs, text.len());
         self.text.splice(range, text.iter().copied());
         self.store_text_from(mac, change.start)?;
-        let mut lines = self.rewrap(mac, change)?;
-
-        let layout = self.layout(mac);
-        let unchanged = |line: usize| {
-            old_starts
-                .get(line + 1)
-                .is_some_and(|&end| end <= change.start && end == layout.span(line).end)
-        };
-        lines.start += lines.clone().take_while(|&line| unchanged(line)).count();
-        if layout.line_count() != old_lines {
-            lines.end = layout.line_count().max(old_lines);
-        }
-        lines.end = lines.end.max(layout.line_of(change.start) + 1);
-        let view = layout.record.view_rect;
-        let (top, bottom) =
-            (coordinate(layout.top(lines.start)), coordinate(layout.top(lines.end)));
-        let stale = Rect { top, bottom, ..view }.intersection(view);
-        erase_rect(mac, stale)?;
-        with_clip(mac, stale, |mac| self.draw_lines(mac, stale))?;
+        self.reflow(mac, change, &before)?;
 
         let after = change.start + change.inserted;
+        self.forget_typing_look(mac);
         self.store_selection(mac, after..after + selected, false);
         self.show_selection(mac)
+    }
+
+    pub(super) fn extent(&self, mac: &Mac) -> Extent {
+        let layout = self.layout(mac);
+        Extent {
+            starts: self.starts.clone(),
+            line_count: layout.line_count(),
+            bottom: layout.top(layout.line_count()),
+        }
+    }
+
+    /// Breaks the lines again after a change, and redraws those that differ or have moved.
+    pub(super) fn reflow(&mut self, mac: &mut Mac, change: Change, before: &Extent) -> Trap {
+        let mut lines = self.rewrap(mac, change)?;
+        let layout = self.layout(mac);
+        let unchanged = |line: usize| {
+            let end = before.starts.get(line + 1);
+            end.is_some_and(|&end| end <= change.start && end == layout.span(line).end)
+        };
+        lines.start += lines.clone().take_while(|&line| unchanged(line)).count();
+        let changed_line = layout.line_of(change.start);
+        let end = layout.top(layout.line_count());
+        let bottom = if (layout.line_count(), end) == (before.line_count, before.bottom) {
+            layout.top(lines.end.max(changed_line + 1))
+        } else {
+            end.max(before.bottom)
+        };
+        let (view, top) = (layout.record.view_rect, layout.top(lines.start.min(changed_line)));
+        let stale =
+            Rect { top: coordinate(top), bottom: coordinate(bottom), ..view }.intersection(view);
+        erase_rect(mac, stale)?;
+        with_clip(mac, stale, |mac| self.draw_lines(mac, stale))
     }
 
     fn store_text_from(&self, mac: &mut Mac, start: usize) -> Trap {

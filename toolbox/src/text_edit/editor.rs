@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use super::layout::Layout;
+use super::layout::{Layout, LineHeight};
 use super::record::{LONGEST_TEXT, TeHandle, TeRec};
+use super::runs::{Look, Runs, Style};
+use super::style_record::{StyleHandle, style_handle};
 use super::wrap::{Change, Wrapper};
 use crate::memory::{get_handle_size, set_handle_size};
 use crate::prelude::*;
 use crate::quickdraw::{get_port, set_port, with_clip};
-use crate::text::{Ruler, TextStyle};
+use crate::text::TextStyle;
 
 /// Hooks may change the record at any time, so its fields are read afresh and never kept here.
 pub(super) struct Editor {
@@ -16,10 +18,11 @@ pub(super) struct Editor {
     pub text: Vec<u8>,
     /// Where each line starts, then the text's length: rising, whatever the record holds.
     pub starts: Vec<usize>,
-    ruler: Ruler,
+    pub runs: Runs,
+    heights: Vec<LineHeight>,
 }
 
-/// Runs `body` in the record's port and font, clipped to its view, and puts the port back.
+/// Runs `body` in the record's port, clipped to its view, and puts the port back.
 pub(super) fn edit<R>(
     mac: &mut Mac,
     te: TeHandle,
@@ -32,16 +35,7 @@ pub(super) fn edit<R>(
     let port = record.in_port;
     set_port(mac, port);
     let (outer_style, pen) = (TextStyle::of(mac, port), mac.read(port.pn_loc()));
-    TextStyle {
-        font: record.tx_font,
-        face: record.tx_face,
-        mode: record.tx_mode,
-        size: record.tx_size,
-    }
-    .apply(mac, port);
-    let mut editor =
-        Editor { te, text: Vec::new(), starts: Vec::new(), ruler: Ruler::of_port(mac)? };
-    editor.reload(mac)?;
+    let mut editor = Editor::open(mac, te)?;
     let result = with_clip(mac, record.view_rect, |mac| body(mac, &mut editor))?;
     outer_style.apply(mac, port);
     mac.write(port.pn_loc(), pen);
@@ -50,22 +44,50 @@ pub(super) fn edit<R>(
 }
 
 impl Editor {
-    fn reload(&mut self, mac: &Mac) -> Trap {
-        let record = self.record(mac);
+    fn open(mac: &mut Mac, te: TeHandle) -> Trap<Self> {
+        let record = mac.read(mac.deref(te));
         let room = get_handle_size(mac, record.h_text).catch()?.unwrap_or(0);
         let length = usize::from(record.te_length).min(room as usize).min(LONGEST_TEXT);
-        self.text = mac.read_bytes(mac.deref(record.h_text), length as u32);
-        let table = self.at(mac).after::<u16>();
-        self.starts = vec![0];
+        let text = mac.read_bytes(mac.deref(record.h_text), length as u32);
+        let table = mac.deref(te).after::<u16>();
+        let mut starts = vec![0];
         for line in 1..record.n_lines {
             let start = usize::from(mac.read(table.element(line.into())));
-            if start >= length || self.starts.last() >= Some(&start) {
+            if start >= length || starts.last() >= Some(&start) {
                 break;
             }
-            self.starts.push(start);
+            starts.push(start);
         }
-        self.starts.extend((length > 0).then_some(length));
-        Ok(())
+        starts.extend((length > 0).then_some(length));
+
+        let styled =
+            style_handle(mac, mac.deref(te)).map_or(Ok(None), |styles| styles.load(mac, length))?;
+        let own = Style {
+            font: record.tx_font,
+            face: record.tx_face,
+            size: record.tx_size,
+            ..Style::default()
+        };
+        let runs = styled.map_or_else(|| Look::new(mac, own).map(Runs::uniform), Ok)?;
+        let mut editor = Self { te, text, starts, runs, heights: Vec::new() };
+        editor.measure_heights(mac);
+        Ok(editor)
+    }
+
+    fn measure_heights(&mut self, mac: &Mac) {
+        if self.style_handle(mac).is_some() {
+            self.heights = self.layout(mac).measure_heights();
+        }
+    }
+
+    pub fn style_handle(&self, mac: &Mac) -> Option<StyleHandle> {
+        style_handle(mac, self.at(mac))
+    }
+
+    /// The characters between two offsets. One past the end of the text means its end.
+    pub fn range(&self, one: i32, other: i32) -> Range<usize> {
+        let [one, other] = [one, other].map(|offset| (offset as u32 as usize).min(self.text.len()));
+        one.min(other)..one.max(other)
     }
 
     /// Where the record is now.
@@ -82,18 +104,20 @@ impl Editor {
             record: self.record(mac),
             text: &self.text,
             starts: &self.starts,
-            ruler: &self.ruler,
+            runs: &self.runs,
+            heights: &self.heights,
         }
     }
 
     pub fn selection(&self, mac: &Mac) -> Range<usize> {
         let record = self.record(mac);
-        let [one, other] =
-            [record.sel_start, record.sel_end].map(|end| usize::from(end).min(self.text.len()));
-        one.min(other)..one.max(other)
+        self.range(record.sel_start.into(), record.sel_end.into())
     }
 
     pub fn store_selection(&self, mac: &mut Mac, selection: Range<usize>, caret_trails: bool) {
+        if selection != self.selection(mac) {
+            self.forget_typing_look(mac);
+        }
         let record = self.at(mac);
         mac.write(record.sel_start(), selection.start as u16);
         mac.write(record.sel_end(), selection.end as u16);
@@ -123,7 +147,7 @@ impl Editor {
         let record = self.record(mac);
         // Text starts a pixel in, to leave room for the caret.
         let width = (record.cr_only >= 0).then(|| i32::from(record.dest_rect.width()) - 1);
-        let wrapper = Wrapper { text: &self.text, ruler: &self.ruler, width };
+        let wrapper = Wrapper { text: &self.text, runs: &self.runs, width };
         let (starts, touched) =
             wrapper.rewrap(&self.starts, change, |offset| self.breaks_word(mac, offset))?;
         self.starts = starts;
@@ -138,6 +162,10 @@ impl Editor {
         mac.write_bytes(record.after::<u8>(), &[&table[..], &[0, 0]].concat());
         mac.write(record.n_lines(), self.starts.len() as u16 - 1);
         mac.write(record.te_length(), self.text.len() as u16);
+        self.measure_heights(mac);
+        if let Some(styles) = self.style_handle(mac) {
+            styles.store(mac, &self.runs, self.text.len(), &self.heights)?;
+        }
         Ok(touched)
     }
 }

@@ -3,14 +3,25 @@
 use std::ops::Range;
 
 use super::record::{JUST_CENTER, JUST_RIGHT, TeRec};
+use super::runs::Runs;
 use crate::prelude::*;
-use crate::text::Ruler;
 
 pub(super) struct Layout<'a> {
     pub record: TeRec,
     pub text: &'a [u8],
     pub starts: &'a [usize],
-    pub ruler: &'a Ruler,
+    pub runs: &'a Runs,
+    /// Empty in a record with one style.
+    pub heights: &'a [LineHeight],
+}
+
+/// What the styles on one line need.
+#[derive(Clone, Copy)]
+pub(super) struct LineHeight {
+    pub height: i16,
+    pub ascent: i16,
+    /// From the top of the text.
+    pub bottom: i32,
 }
 
 /// A long text reaches past the edge of the coordinate plane.
@@ -24,8 +35,30 @@ impl Layout<'_> {
         self.starts.len() - 1 + usize::from(self.text.last().is_none_or(|&last| last == b'\r'))
     }
 
+    /// The height of each line, unless the record fixes one for all.
+    fn own_heights(&self) -> &[LineHeight] {
+        if self.record.line_height < 0 { self.heights } else { &[] }
+    }
+
+    /// The first line's, where they differ.
     pub fn line_height(&self) -> i32 {
-        self.record.line_height.max(1).into()
+        self.own_heights().first().map_or(self.record.line_height, |line| line.height).max(1).into()
+    }
+
+    pub fn measure_heights(&self) -> Vec<LineHeight> {
+        let mut bottom = 0;
+        let measure = |line| {
+            let needs = self
+                .runs
+                .pieces(self.span(line))
+                .map(|(_, look)| (look.ascent, look.height.saturating_sub(look.ascent)));
+            let (ascent, below) =
+                needs.fold((0, 0), |most, each| (most.0.max(each.0), most.1.max(each.1)));
+            let height = ascent.saturating_add(below).max(1);
+            bottom += i32::from(height);
+            LineHeight { height, ascent, bottom }
+        };
+        (0..self.line_count()).map(measure).collect()
     }
 
     pub fn span(&self, line: usize) -> Range<usize> {
@@ -34,9 +67,9 @@ impl Layout<'_> {
     }
 
     /// A line without its Return.
-    pub fn characters(&self, line: usize) -> &[u8] {
-        let characters = &self.text[self.span(line)];
-        characters.strip_suffix(b"\r").unwrap_or(characters)
+    pub fn characters(&self, line: usize) -> Range<usize> {
+        let span = self.span(line);
+        span.start..span.end - usize::from(self.text[span.clone()].ends_with(b"\r"))
     }
 
     pub fn line_of(&self, offset: usize) -> usize {
@@ -50,11 +83,23 @@ impl Layout<'_> {
     }
 
     pub fn top(&self, line: usize) -> i32 {
-        i32::from(self.record.dest_rect.top) + line as i32 * self.line_height()
+        let measured = &self.own_heights()[..line.min(self.own_heights().len())];
+        let above = measured.last().map_or(0, |last| last.bottom)
+            + (line - measured.len()) as i32 * self.line_height();
+        i32::from(self.record.dest_rect.top) + above
+    }
+
+    pub fn baseline(&self, line: usize) -> i32 {
+        let own = self.heights.get(line).filter(|_| self.record.font_ascent < 0);
+        self.top(line) + i32::from(own.map_or(self.record.font_ascent, |line| line.ascent))
     }
 
     fn line_at(&self, v: i16) -> i32 {
-        (i32::from(v) - self.top(0)).div_euclid(self.line_height())
+        let down = i32::from(v) - self.top(0);
+        if down < 0 || self.own_heights().is_empty() {
+            return down.div_euclid(self.line_height());
+        }
+        self.heights.partition_point(|line| line.bottom <= down) as i32
     }
 
     /// The lines that cross `area`, with blank ones past the end of the text.
@@ -68,14 +113,16 @@ impl Layout<'_> {
     /// The pen's place before the character at `offset`, which is held to `line`.
     pub fn pen(&self, line: usize, offset: usize) -> i32 {
         let (characters, dest) = (self.characters(line), self.record.dest_rect);
-        let slack = || i32::from(dest.width()) - 1 - self.ruler.width(characters.trim_ascii_end());
+        let inked = characters.start
+            ..characters.start + self.text[characters.clone()].trim_ascii_end().len();
+        let slack = || i32::from(dest.width()) - 1 - self.runs.width(self.text, inked);
         let indent = match self.record.just {
             JUST_CENTER => slack() / 2,
             JUST_RIGHT => slack(),
             _ => 0,
         };
-        let before = offset.saturating_sub(self.span(line).start).min(characters.len());
-        i32::from(dest.left) + 1 + indent + self.ruler.width(&characters[..before])
+        let before = characters.start..offset.clamp(characters.start, characters.end);
+        i32::from(dest.left) + 1 + indent + self.runs.width(self.text, before)
     }
 
     /// Part of the band that `lines` take.
@@ -140,7 +187,8 @@ impl Layout<'_> {
     pub fn offset_in(&self, line: usize, h: i32) -> (usize, bool) {
         let (characters, start) = (self.characters(line), self.span(line).start);
         let h = h - self.pen(line, start);
-        let cells = self.ruler.edges(characters).zip(self.ruler.edges(characters).skip(1));
+        let rights = self.runs.right_edges(self.text, characters.clone());
+        let cells = rights.scan(0, |left, right| Some((std::mem::replace(left, right), right)));
         let passed = cells.take_while(|&(left, right)| h >= left.midpoint(right)).count();
         (start + passed, passed > 0 && passed == characters.len())
     }

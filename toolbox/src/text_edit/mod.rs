@@ -1,4 +1,4 @@
-//! TextEdit, for records with one font and style.
+//! TextEdit, for records with one style or many.
 
 mod display;
 mod editing;
@@ -6,8 +6,11 @@ mod editor;
 mod layout;
 mod queries;
 mod record;
+mod runs;
 mod scrolling;
 mod selection;
+mod style_record;
+mod styling;
 #[cfg(test)]
 mod tests;
 mod wrap;
@@ -27,4 +30,5 @@ pub(crate) const MODULES: &[&[Routine]] = &[
     record::TRAPS,
     scrolling::TRAPS,
     selection::TRAPS,
+    styling::TRAPS,
 ];

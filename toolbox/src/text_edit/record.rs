@@ -1,6 +1,8 @@
 //! The edit record, from its making to its disposal.
 
 use super::editor::edit;
+use super::runs::Runs;
+use super::style_record::style_handle;
 use crate::memory::{dispose_handle, handle_with, new_handle, set_handle_bytes};
 use crate::prelude::*;
 use crate::quickdraw::{GrafPort, get_port};
@@ -106,6 +108,9 @@ fn blank_record(mac: &mut Mac, dest_rect: Rect, view_rect: Rect) -> Trap<TeRec> 
 }
 
 pub(crate) fn te_dispose(mac: &mut Mac, te: TeHandle) -> Trap {
+    if let Some(styles) = style_handle(mac, mac.deref(te)) {
+        styles.dispose(mac)?;
+    }
     // Applications often free the text themselves first, and the ROM ignores the error.
     let _ = dispose_handle(mac, te_get_text(mac, te)).catch()?;
     dispose_handle(mac, te).catch().map(drop)
@@ -118,7 +123,11 @@ fn te_set_text_trap(mac: &mut Mac, text: Ptr, length: i32, te: TeHandle) -> Trap
 /// Replaces the text and puts the insertion point after it. Nothing is drawn.
 pub(crate) fn te_set_text(mac: &mut Mac, text: &[u8], te: TeHandle) -> Trap {
     let text = &text[..text.len().min(LONGEST_TEXT)];
-    edit(mac, te, |mac, editor| editor.hide_caret(mac))?;
+    edit(mac, te, |mac, editor| {
+        editor.hide_caret(mac)?;
+        let runs = Runs::uniform(editor.typing_look(mac, 0..0)?);
+        editor.style_handle(mac).map_or(Ok(()), |styles| styles.store(mac, &runs, 0, &[]))
+    })?;
     set_handle_bytes(mac, te_get_text(mac, te), text)?;
     let record = mac.deref(te);
     mac.write(record.sel_start(), text.len() as u16);

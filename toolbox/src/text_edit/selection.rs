@@ -17,9 +17,7 @@ traps! {
 /// An offset past the end of the text means its end.
 pub(crate) fn te_set_select(mac: &mut Mac, start: i32, end: i32, te: TeHandle) -> Trap {
     edit(mac, te, |mac, editor| {
-        let [start, end] =
-            [start, end].map(|offset| (offset as u32 as usize).min(editor.text.len()));
-        editor.select(mac, start.min(end)..start.max(end), false)?;
+        editor.select(mac, editor.range(start, end), false)?;
         editor.reveal_selection(mac)
     })
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::runs::Runs;
 use crate::error::Trap;
-use crate::text::Ruler;
 
 /// An edit that the text has already had.
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +15,7 @@ pub(super) struct Change {
 
 pub(super) struct Wrapper<'a> {
     pub text: &'a [u8],
-    pub ruler: &'a Ruler,
+    pub runs: &'a Runs,
     /// Without one, only a Return ends a line.
     pub width: Option<i32>,
 }
@@ -65,7 +65,7 @@ impl Wrapper<'_> {
         breaks_word: &mut impl FnMut(usize) -> Trap<bool>,
     ) -> Trap<usize> {
         let rest = &self.text[start..];
-        let widths = self.ruler.edges(rest).skip(1);
+        let widths = self.runs.right_edges(self.text, start..self.text.len());
         // Spaces hang past the right edge, and every line takes at least one character.
         let overflows = |(&code, right): (&u8, i32)| {
             code > b' ' && self.width.is_some_and(|width| right > width)

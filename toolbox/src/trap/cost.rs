@@ -84,6 +84,7 @@ work! {
     CharacterWrapped,
     LineStartAdjusted,
     EditLine,
+    StyleRun,
 
     // Sound and lists
     SoundCommand,

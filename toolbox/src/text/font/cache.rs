@@ -1,6 +1,6 @@
 //! The fonts that were used last, and the built-in strikes that have been made so far.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use super::built_in::BuiltIn;
@@ -10,6 +10,7 @@ use crate::prelude::*;
 
 /// As many as the ROM keeps width tables for.
 const RECENT_FONTS: usize = 12;
+const KNOWN_FONTS: usize = 64;
 
 /// Applications set this to -1 after changing a font resource, to have every font looked up again.
 const LAST_SP_EXTRA: Ptr<i32> = Ptr::at(0xB4C);
@@ -17,8 +18,10 @@ const TOP_MAP_HANDLE: Ptr<Handle> = Ptr::at(0xA50);
 
 #[derive(Default)]
 pub(crate) struct FontCache {
-    /// The latest first.
+    /// Those whose width tables the ROM would have, the latest first.
     recent: Vec<(Order, Rc<Font>)>,
+    /// Those that the host need not work out again.
+    known: VecDeque<(Order, Rc<Font>)>,
     /// The newest resource file when those were chosen. Another may bring or take fonts.
     top_map: Handle,
     /// By resource ID.
@@ -39,11 +42,12 @@ impl FontCache {
 
     pub(super) fn forget(&mut self) {
         self.recent.clear();
+        self.known.clear();
     }
 }
 
-/// The font for a request. Staying with a font is free, and going back to a recent one is cheap.
-pub(in crate::text) fn swap(mac: &mut Mac, request: Request) -> Trap<Rc<Font>> {
+/// The font for a request, which does not become the current one.
+pub(in crate::text) fn consult(mac: &mut Mac, request: Request) -> Trap<Rc<Font>> {
     let (order, top_map) = (Order::new(mac, request), mac.read(TOP_MAP_HANDLE));
     if std::mem::replace(&mut mac.state.fonts.top_map, top_map) != top_map
         || mac.read(LAST_SP_EXTRA) == -1
@@ -51,17 +55,26 @@ pub(in crate::text) fn swap(mac: &mut Mac, request: Request) -> Trap<Rc<Font>> {
         mac.state.fonts.forget();
         mac.write(LAST_SP_EXTRA, 0);
     }
-    let place = mac.state.fonts.recent.iter().position(|(earlier, _)| *earlier == order);
-    mac.charge(Work::FontChange, u8::from(place != Some(0)));
-    let font = match place {
-        Some(place) => mac.state.fonts.recent.remove(place).1,
-        None => {
-            mac.charge(Work::WidthTable, 1);
-            Rc::new(choose(mac, order)?)
-        }
-    };
+    if let Some((_, font)) = mac.state.fonts.known.iter().find(|(earlier, _)| *earlier == order) {
+        return Ok(font.clone());
+    }
+    let font = Rc::new(choose(mac, order)?);
+    mac.state.fonts.known.push_front((order, font.clone()));
+    mac.state.fonts.known.truncate(KNOWN_FONTS);
+    Ok(font)
+}
+
+/// Makes a font current. Staying with one is free, and going back to a recent one is cheap.
+pub(in crate::text) fn swap(mac: &mut Mac, request: Request) -> Trap<Rc<Font>> {
+    let (font, order) = (consult(mac, request)?, Order::new(mac, request));
     let recent = &mut mac.state.fonts.recent;
-    recent.insert(0, (order, font.clone()));
-    recent.truncate(RECENT_FONTS);
+    let place = recent.iter().position(|(earlier, _)| *earlier == order);
+    if place != Some(0) {
+        recent.retain(|(earlier, _)| *earlier != order);
+        recent.insert(0, (order, font.clone()));
+        recent.truncate(RECENT_FONTS);
+        mac.charge(Work::FontChange, 1);
+        mac.charge(Work::WidthTable, u8::from(place.is_none()));
+    }
     Ok(font)
 }

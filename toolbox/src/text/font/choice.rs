@@ -8,7 +8,7 @@ use super::library::{Family, load_strike};
 use super::strike::Strike;
 use super::{AP_FONT_ID, F_SCALE_DISABLE, FRACT_ENABLE, SYS_FONT_FAMILY, SYS_FONT_SIZE};
 use crate::prelude::*;
-use crate::text::{FontInfo, face};
+use crate::text::{FontInfo, TextStyle, face};
 
 const APPLICATION_FONT: i16 = 1;
 const DEFAULT_SIZE: i16 = 12;
@@ -31,6 +31,16 @@ pub(in crate::text) struct Request {
     pub face: u8,
     pub numer: Point,
     pub denom: Point,
+}
+
+impl Request {
+    pub fn new(
+        TextStyle { font: family, face, size, .. }: TextStyle,
+        numer: Point,
+        denom: Point,
+    ) -> Self {
+        Self { family, size, face, numer, denom }
+    }
 }
 
 /// A request with the low-memory settings that bear on it.

@@ -12,7 +12,7 @@ use mac_files::mac_roman;
 
 pub(crate) use built_in::SYSTEM_FONT;
 pub(crate) use cache::FontCache;
-pub(super) use cache::swap;
+pub(super) use cache::{consult, swap};
 pub(super) use choice::{Effects, Font, Request, UNIT, scale};
 pub(crate) use library::system_resources;
 
@@ -185,8 +185,7 @@ fn fm_swap_font(mac: &mut Mac, input: FmInput) -> Trap<Ptr<FmOutput>> {
 }
 
 fn font_metrics(mac: &mut Mac, metrics: Ptr<FontMetrics>) -> Trap {
-    let TextStyle { font: family, face, size, .. } = TextStyle::of(mac, get_port(mac));
-    let request = Request { family, size, face, numer: super::UNSCALED, denom: super::UNSCALED };
+    let request = Request::new(TextStyle::of(mac, get_port(mac)), super::UNSCALED, super::UNSCALED);
     let font = swap(mac, request)?;
     let fixed = |pixels: i16, stretch| scale(i64::from(pixels) << 16, stretch, UNIT) as i32;
     let found = FontMetrics {
