@@ -40,7 +40,6 @@ const SYSTEM_7_TRAPS: &[u16] = &[
     0xA854, // FontDispatch
     0xA88F, // OSDispatch
     0xA8D7, // BitMapRgn
-    0xAA20, // OpenCPicture
     0xAA14, // RGBForeColor
     0xAA15, // RGBBackColor
     0xAA19, // GetForeColor
