@@ -23,6 +23,8 @@ mod region;
 mod regions;
 mod shapes;
 mod standard;
+#[cfg(test)]
+mod tests;
 mod utilities;
 
 pub use cursor::screen_with_cursor;
