@@ -6,43 +6,92 @@ use mac_files::mac_roman;
 use unicode_normalization::UnicodeNormalization;
 
 use super::family::{Member, font_id};
+use super::growth::Growth::{self, Double, Step};
 use super::sheet::{self, Drawing};
 use super::strike::{self, LineMetrics};
 use crate::text::canvas::Canvas;
 
 pub(crate) const SYSTEM_FONT: i16 = 0;
+const SERIF_FONT: i16 = 2;
 pub(super) const SANS_FONT: i16 = 3;
 const FIXED_FONT: i16 = 4;
+const NARROW_SERIF_FONT: i16 = 20;
+const NARROW_SANS_FONT: i16 = 21;
+const TYPEWRITER_FONT: i16 = 22;
 
 /// Applications ask for these families by their classic names.
-pub(super) const FAMILIES: [(i16, &str); 3] =
-    [(SYSTEM_FONT, "Chicago"), (SANS_FONT, "Geneva"), (FIXED_FONT, "Monaco")];
+pub(super) const FAMILIES: [(i16, &str); 7] = [
+    (SYSTEM_FONT, "Chicago"),
+    (TYPEWRITER_FONT, "Courier"),
+    (SANS_FONT, "Geneva"),
+    (NARROW_SANS_FONT, "Helvetica"),
+    (FIXED_FONT, "Monaco"),
+    (SERIF_FONT, "New York"),
+    (NARROW_SERIF_FONT, "Times"),
+];
+
+/// The first sheet that has a glyph supplies it.
+type Sheets = &'static [&'static str];
 
 /// The recipe for one strike.
 pub(super) struct BuiltIn {
     pub family: i16,
     size: i16,
     metrics: LineMetrics,
-    /// The first sheet that has a glyph supplies it.
-    sheets: &'static [&'static str],
+    sheets: Sheets,
+    growth: Growth,
 }
 
-const SYSTEM_12: &str = include_str!("../../../fonts/system-12.txt");
-const SANS_9: &str = include_str!("../../../fonts/sans-9.txt");
-const SANS_10: &str = include_str!("../../../fonts/sans-10.txt");
-const SANS_12: &str = include_str!("../../../fonts/sans-12.txt");
-const FIXED_9: &str = include_str!("../../../fonts/fixed-9.txt");
-const FIXED_12: &str = include_str!("../../../fonts/fixed-12.txt");
-const SMALL_SYMBOLS: &str = include_str!("../../../fonts/small-symbols.txt");
-const LARGE_SYMBOLS: &str = include_str!("../../../fonts/large-symbols.txt");
+macro_rules! sheets {
+    ($($name:literal),*) => { &[$(include_str!(concat!("../../../fonts/", $name, ".txt"))),*] };
+}
 
-pub(super) const STRIKES: [BuiltIn; 6] = [
-    BuiltIn::new(SYSTEM_FONT, 12, [12, 3, 1], &[SYSTEM_12, LARGE_SYMBOLS]),
-    BuiltIn::new(SANS_FONT, 9, [10, 2, 0], &[SANS_9, SMALL_SYMBOLS]),
-    BuiltIn::new(SANS_FONT, 10, [10, 2, 1], &[SANS_10, SANS_9, SMALL_SYMBOLS]),
-    BuiltIn::new(SANS_FONT, 12, [12, 3, 1], &[SANS_12, LARGE_SYMBOLS]),
-    BuiltIn::new(FIXED_FONT, 9, [9, 2, 0], &[FIXED_9, SMALL_SYMBOLS]),
-    BuiltIn::new(FIXED_FONT, 12, [12, 3, 1], &[FIXED_12, LARGE_SYMBOLS]),
+const SYSTEM_12: Sheets = sheets!["system-12", "large-symbols"];
+const SANS_9: Sheets = sheets!["sans-9", "small-symbols"];
+const SANS_10: Sheets = sheets!["sans-10", "sans-9", "small-symbols"];
+const SANS_12: Sheets = sheets!["sans-12", "large-symbols"];
+const SERIF_10: Sheets = sheets!["serif-10", "sans-10", "sans-9", "small-symbols"];
+const SERIF_12: Sheets = sheets!["serif-12", "sans-12", "large-symbols"];
+const FIXED_9: Sheets = sheets!["fixed-9", "small-symbols"];
+const FIXED_12: Sheets = sheets!["fixed-12", "large-symbols"];
+
+/// The printer's families run small for their size, so they take the glyphs of the size below.
+pub(super) const STRIKES: &[BuiltIn] = &[
+    BuiltIn::new(SYSTEM_FONT, 12, [12, 3, 1], SYSTEM_12),
+    BuiltIn::new(SANS_FONT, 9, [10, 2, 0], SANS_9),
+    BuiltIn::new(SANS_FONT, 10, [10, 2, 1], SANS_10),
+    BuiltIn::new(SANS_FONT, 12, [12, 3, 1], SANS_12),
+    BuiltIn::new(SANS_FONT, 14, [14, 4, 1], SANS_12).grown(Step),
+    BuiltIn::new(SANS_FONT, 18, [18, 4, 1], SANS_9).grown(Double),
+    BuiltIn::new(SANS_FONT, 20, [20, 4, 1], SANS_10).grown(Double),
+    BuiltIn::new(SANS_FONT, 24, [22, 6, 1], SANS_12).grown(Double),
+    BuiltIn::new(SERIF_FONT, 9, [10, 2, 0], SANS_9),
+    BuiltIn::new(SERIF_FONT, 10, [10, 2, 0], SERIF_10),
+    BuiltIn::new(SERIF_FONT, 12, [12, 3, 1], SERIF_12),
+    BuiltIn::new(SERIF_FONT, 14, [14, 4, 1], SERIF_12).grown(Step),
+    BuiltIn::new(SERIF_FONT, 18, [18, 4, 1], SERIF_10).grown(Double),
+    BuiltIn::new(SERIF_FONT, 24, [22, 6, 1], SERIF_12).grown(Double),
+    BuiltIn::new(FIXED_FONT, 9, [9, 2, 0], FIXED_9),
+    BuiltIn::new(FIXED_FONT, 10, [10, 2, 0], FIXED_9),
+    BuiltIn::new(FIXED_FONT, 12, [12, 3, 1], FIXED_12),
+    BuiltIn::new(NARROW_SANS_FONT, 9, [9, 2, 0], SANS_9),
+    BuiltIn::new(NARROW_SANS_FONT, 10, [9, 2, 0], SANS_9),
+    BuiltIn::new(NARROW_SANS_FONT, 12, [10, 2, 1], SANS_10),
+    BuiltIn::new(NARROW_SANS_FONT, 14, [12, 3, 0], SANS_12),
+    BuiltIn::new(NARROW_SANS_FONT, 18, [14, 4, 1], SANS_12).grown(Step),
+    BuiltIn::new(NARROW_SANS_FONT, 24, [20, 4, 1], SANS_10).grown(Double),
+    BuiltIn::new(NARROW_SERIF_FONT, 9, [9, 2, 0], SANS_9),
+    BuiltIn::new(NARROW_SERIF_FONT, 10, [9, 2, 0], SANS_9),
+    BuiltIn::new(NARROW_SERIF_FONT, 12, [10, 2, 1], SERIF_10),
+    BuiltIn::new(NARROW_SERIF_FONT, 14, [12, 3, 0], SERIF_10).grown(Step),
+    BuiltIn::new(NARROW_SERIF_FONT, 18, [14, 4, 1], SERIF_12).grown(Step),
+    BuiltIn::new(NARROW_SERIF_FONT, 24, [20, 4, 1], SERIF_10).grown(Double),
+    BuiltIn::new(TYPEWRITER_FONT, 9, [9, 2, 0], FIXED_9),
+    BuiltIn::new(TYPEWRITER_FONT, 10, [9, 2, 0], FIXED_9),
+    BuiltIn::new(TYPEWRITER_FONT, 12, [10, 3, 0], FIXED_12),
+    BuiltIn::new(TYPEWRITER_FONT, 14, [12, 3, 0], FIXED_12).grown(Step),
+    BuiltIn::new(TYPEWRITER_FONT, 18, [18, 4, 0], FIXED_9).grown(Double),
+    BuiltIn::new(TYPEWRITER_FONT, 24, [20, 6, 0], FIXED_12).grown(Double),
 ];
 
 const NO_BREAK_SPACE: u8 = 0xCA;
@@ -53,9 +102,19 @@ impl BuiltIn {
         family: i16,
         size: i16,
         [ascent, descent, leading]: [i16; 3],
-        sheets: &'static [&'static str],
+        sheets: Sheets,
     ) -> Self {
-        Self { family, size, metrics: LineMetrics { ascent, descent, leading }, sheets }
+        Self {
+            family,
+            size,
+            metrics: LineMetrics { ascent, descent, leading },
+            sheets,
+            growth: Growth::None,
+        }
+    }
+
+    const fn grown(self, growth: Growth) -> Self {
+        Self { growth, ..self }
     }
 
     pub fn member(&self) -> Member {
@@ -67,12 +126,18 @@ impl BuiltIn {
         let drawn: BTreeMap<_, _> =
             self.sheets.iter().rev().flat_map(|text| sheet::parse(text)).collect();
         let ascent = i32::from(self.metrics.ascent);
+        let room = match self.growth {
+            Growth::None => ascent,
+            Step => ascent - 1,
+            Double => ascent / 2,
+        };
         let drawing = |code| match code {
             0 | b'\r' => Some(Drawing::default()),
             b'\t' | NO_BREAK_SPACE => drawn.get(&b' ').cloned(),
-            _ => drawn.get(&code).cloned().or_else(|| accented(code, &drawn, ascent)),
+            _ => drawn.get(&code).cloned().or_else(|| accented(code, &drawn, room)),
         };
-        let cell = |drawing: Drawing| {
+        let cell = |drawing| {
+            let drawing = self.growth.apply(drawing);
             let mut cell = Canvas::new(drawing.advance, ascent + i32::from(self.metrics.descent));
             drawing.ink.iter().for_each(|&(x, row)| cell.set(x, ascent - row));
             cell

@@ -4,6 +4,7 @@ mod built_in;
 mod cache;
 mod choice;
 mod family;
+mod growth;
 mod library;
 mod sheet;
 mod strike;
