@@ -22,6 +22,7 @@ mod prelude;
 mod quickdraw;
 mod resources;
 mod retrace;
+mod sane;
 mod scrap;
 mod sound;
 mod system;
@@ -47,6 +48,7 @@ const MANAGERS: &[&[&[trap::Routine]]] = &[
     events::MODULES,
     launch::MODULES,
     memory::MODULES,
+    sane::MODULES,
     utilities::MODULES,
     environment::MODULES,
     quickdraw::MODULES,

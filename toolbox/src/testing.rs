@@ -66,6 +66,17 @@ pub(crate) fn code(mac: &mut Mac, words: &[u16]) -> ProcPtr {
     routine
 }
 
+/// The same random numbers for the same seed, which is not 0.
+pub(crate) fn numbers(seed: u64) -> impl FnMut() -> u64 {
+    let mut state = seed.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    move || {
+        state ^= state << 13;
+        state ^= state >> 7;
+        state ^= state << 17;
+        state
+    }
+}
+
 /// The registers after an OS trap.
 pub(crate) struct Returned(pub Registers);
 

@@ -103,6 +103,10 @@ work! {
     ByteSearched,
     DecimalDigit,
     ClockChipByte,
+    SaneConversion,
+    SaneQuotientBit,
+    SanePowerBit,
+    SaneDecimalDigit,
 }
 
 /// What every trap costs.

@@ -1,0 +1,146 @@
+//! Between binary numbers and decimal records, correctly rounded both ways.
+
+use num_bigint::BigUint;
+
+use super::environment::{Operation, direction};
+use super::format::{Extended, Format};
+use super::number::*;
+use crate::prelude::*;
+use crate::trap::FullSelector;
+
+traps! {
+    0xA9EB/0x09 FDec2Z(opword: FullSelector, decimal: Ptr<Decimal>, number: Ptr) => to_binary;
+    0xA9EB/0x0B FZ2Dec(opword: FullSelector, form: Ptr<DecForm>, number: Ptr, decimal: Ptr<Decimal>)
+        => to_decimal;
+}
+
+record! {
+    /// `digits` × 10^`exponent`. Digits that start with `0`, `I`, `N` or `?` are zero, infinity, a
+    /// NaN with its significand in hexadecimal, and a number too long for the record.
+    struct Decimal: 25 {
+        is_negative: bool,
+        unused: u8,
+        exponent: i16,
+        digits: PString<20>,
+    }
+
+    #[derive(Copy)]
+    struct DecForm: 4 {
+        is_fixed: bool,
+        unused: u8,
+        /// After the point in the fixed style; in all in the floating style.
+        digits: i16,
+    }
+}
+
+/// As many as an extended number is good for.
+const MOST_DIGITS: usize = 19;
+/// Any digits times ten to this power overflow, and times its reciprocal underflow.
+const HUGE_EXPONENT: i16 = 5000;
+
+impl Decimal {
+    pub(super) fn new(is_negative: bool, digits: impl AsRef<[u8]>, exponent: i64) -> Self {
+        let exponent = exponent.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        Self { is_negative, unused: 0, exponent, digits: PString::new(digits) }
+    }
+
+    pub(super) fn nan(is_negative: bool, nan: Wide) -> Self {
+        Self::new(is_negative, format!("N{:016X}", Extended::of(nan).significand), 0)
+    }
+
+    pub(super) fn value(&self, round: Round) -> Wide {
+        let magnitude = match &self.digits[..] {
+            [] | [b'0', ..] => Wide::ZERO,
+            [b'I', ..] => Wide::INFINITY,
+            [b'N', hexadecimal @ ..] => {
+                // Fewer than four digits stand at the right of the first four.
+                let padded =
+                    format!("{:0<16.16}", format!("{:0>4}", String::from_utf8_lossy(hexadecimal)));
+                let significand = u64::from_str_radix(&padded, 16).unwrap_or(0);
+                let value = Extended { sign_and_exponent: 0x7FFF, significand }.value().value;
+                if value.is_nan() { value } else { nan(Cause::NoCode as u8) }
+            }
+            digits => {
+                let digits: String =
+                    digits.iter().map(|digit| char::from(b'0' + (digit & 0xF) % 10)).collect();
+                let text =
+                    format!("{digits}e{}", self.exponent.clamp(-HUGE_EXPONENT, HUGE_EXPONENT));
+                sticky(|round| Wide::from_str_r(&text, round).unwrap_or(exact(Wide::ZERO)), round)
+                    .value
+            }
+        };
+        if self.is_negative { -magnitude } else { magnitude }
+    }
+}
+
+fn to_binary(mac: &mut Mac, opword: u32, decimal: Ptr<Decimal>, number: Ptr) -> Trap {
+    let record = mac.read(decimal);
+    mac.charge(Work::SaneDecimalDigit, record.digits.len());
+    let value = exact(record.value(direction(mac)));
+    Operation::new(opword, decimal.cast(), number).deliver(mac, Format::of(opword), value)
+}
+
+fn to_decimal(
+    mac: &mut Mac,
+    opword: u32,
+    form: Ptr<DecForm>,
+    number: Ptr,
+    decimal: Ptr<Decimal>,
+) -> Trap {
+    let StatusAnd { status, value } = Format::of(opword).load(mac, number);
+    let special = |digits| Exceptions::OK.and(Decimal::new(value.is_negative(), digits, 0));
+    let record = if value.is_nan() {
+        Exceptions::OK.and(Decimal::nan(value.is_negative(), value))
+    } else if value.is_infinite() {
+        special("I")
+    } else if value.is_zero() {
+        special("0")
+    } else {
+        round_to_form(value, mac.read(form), direction(mac))
+    };
+    mac.charge(Work::SaneDecimalDigit, record.value.digits.len());
+    mac.write(decimal, record.value);
+    let call = Operation {
+        opword,
+        second_source: form.cast(),
+        source: number,
+        destination: decimal.cast(),
+    };
+    call.signal(mac, status | record.status)
+}
+
+/// Every digit of a magnitude, and the power of ten of the last.
+fn expand(value: Wide) -> (String, i32) {
+    let (significand, exponent) = significand_and_exponent(value);
+    let factor = BigUint::from(if exponent < 0 { 5_u8 } else { 2 }).pow(exponent.unsigned_abs());
+    ((factor * significand).to_string(), exponent.min(0))
+}
+
+fn round_to_form(value: Wide, form: DecForm, round: Round) -> StatusAnd<Decimal> {
+    let (digits, last) = expand(value);
+    let wanted = i32::from(form.digits).clamp(1, MOST_DIGITS as i32);
+    let end = last + digits.len() as i32;
+    let mut exponent = if form.is_fixed { -i32::from(form.digits) } else { end - wanted };
+    let too_long = Exceptions::OK.and(Decimal::new(value.is_negative(), "?", exponent.into()));
+    let kept = end - exponent;
+    if kept > MOST_DIGITS as i32 {
+        return too_long;
+    }
+
+    let digit = |index: i32| digits.as_bytes().get(index as usize).map_or(0, |digit| digit - b'0');
+    let mut number = (0..kept).fold(0_u128, |number, index| number * 10 + u128::from(digit(index)));
+    let (first_lost, more_lost) =
+        (digit(kept), (kept + 1..digits.len() as i32).any(|index| digit(index) != 0));
+    let is_inexact = first_lost != 0 || more_lost;
+    number += u128::from(match round {
+        Round::TowardZero => false,
+        Round::TowardPositive => is_inexact && !value.is_negative(),
+        Round::TowardNegative => is_inexact && value.is_negative(),
+        _ => first_lost > 5 || first_lost == 5 && (more_lost || number % 2 == 1),
+    });
+    if !form.is_fixed && number == 10_u128.pow(wanted as u32) {
+        (number, exponent) = (number / 10, exponent + 1);
+    }
+    let status = if is_inexact { Exceptions::INEXACT } else { Exceptions::OK };
+    status.and(Decimal::new(value.is_negative(), number.to_string(), exponent.into()))
+}

@@ -1,0 +1,19 @@
+//! SANE, the floating-point packages. All arithmetic is in software, so every host agrees.
+//!
+//! An operation works in a format wider than any of the guest's, and rounds once, as it stores.
+
+mod arithmetic;
+mod decimal;
+mod elementary;
+mod environment;
+mod format;
+mod number;
+mod series;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use crate::trap::Routine;
+
+pub(crate) const MODULES: &[&[Routine]] =
+    &[arithmetic::TRAPS, decimal::TRAPS, elementary::TRAPS, environment::TRAPS, text::TRAPS];
