@@ -45,11 +45,16 @@ pub(super) fn install(mac: &mut Mac) {
     move_mouse(mac, Point::new(15, 15));
 }
 
-/// Turns this frame's input into low memory and events.
-pub(crate) fn read_devices(mac: &mut Mac) -> Trap {
+/// Moves the mouse to where the application has put it, if it has.
+pub(crate) fn follow_moved_mouse(mac: &mut Mac) {
     if mac.read(CRSR_NEW) {
         move_mouse(mac, mac.read(M_TEMP));
     }
+}
+
+/// Turns this frame's input into low memory and events.
+pub(crate) fn read_devices(mac: &mut Mac) -> Trap {
+    follow_moved_mouse(mac);
     for input in mac.machine.take_input() {
         let event = match input {
             Input::MouseMove { x, y } => {

@@ -13,6 +13,8 @@ use crate::prelude::*;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Figure {
     Rect,
+    /// The four sides of a rectangle, which are drawn one by one.
+    Frame,
     /// An upright line one pixel wide.
     Hairline,
     Slanted,
@@ -106,6 +108,12 @@ impl Canvas {
         match figure {
             Figure::Hairline if self.clip.is_rect() => {
                 return mac.charge(Work::HairlineRow, size(area.bounds()).1);
+            }
+            Figure::Frame => {
+                let second_sides =
+                    area.bands().map(|band| band.rows.len() * (band.spans().count() - 1));
+                mac.charge(Work::DrawnRow, second_sides.sum::<usize>());
+                mac.charge(Work::DrawSetup, if shape.is_rect() { 0 } else { 3 });
             }
             Figure::Slanted => mac.charge(Work::SlantedRow, size(shape.bounds()).1),
             Figure::Curved => mac.charge(Work::CurveStep, shape.edge_count() / 2),

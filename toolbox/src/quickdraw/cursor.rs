@@ -26,10 +26,11 @@ traps! {
     routine JSetCrsr(hot_spot: Point, height: i16, data: [u16; 16], mask: [u16; 16])
         => |mac, hot_spot, _, data, mask| set_cursor(mac, Cursor { data, mask, hot_spot });
     routine JCrsrObscure() => obscure_cursor;
+    routine JCrsrTask() => crate::events::follow_moved_mouse;
 }
 
-/// The addresses of the routines above, in their order.
-const VECTORS: Ptr<ProcPtr> = Ptr::at(0x800);
+/// Where low memory has the address of each routine above.
+const VECTORS: [u32; 9] = [0x800, 0x804, 0x808, 0x80C, 0x810, 0x814, 0x818, 0x81C, 0x8EE];
 const THE_CRSR: Ptr<Cursor> = Ptr::at(0x844);
 const CRSR_VIS: Ptr<bool> = Ptr::at(0x8CC);
 /// Zero, less one for each `HideCursor` that no `ShowCursor` has answered.
@@ -62,8 +63,8 @@ pub(crate) const ARROW: Cursor = Cursor::drawn(Point::new(1, 1), [
 pub(crate) fn start_up(mac: &mut Mac) {
     let routines =
         TRAPS.iter().filter(|routine| matches!(routine.place, crate::trap::Place::Address));
-    for (routine, index) in routines.zip(0..) {
-        mac.write(VECTORS.element(index), mac.routine_address(routine.name));
+    for (routine, vector) in routines.zip(VECTORS) {
+        mac.write(Ptr::at(vector), mac.routine_address(routine.name));
     }
     mac.write(QD_EXIST, 0xFF);
     init_cursor(mac);

@@ -162,6 +162,7 @@ fn std_shape(mac: &mut Mac, verb: Verb, shape: Shape) -> Trap {
         }
     }
     let (bounds, figure) = match shape {
+        Shape::Rect(rect) if verb == Verb::Frame => (rect, Figure::Frame),
         Shape::Rect(rect) => (rect, Figure::Rect),
         Shape::RoundRect(rect, ..) | Shape::Oval(rect) | Shape::Arc(rect, ..) => {
             (rect, Figure::Curved)

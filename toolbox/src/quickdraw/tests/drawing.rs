@@ -155,6 +155,16 @@ fn the_cursor_shows_when_every_hide_is_answered_and_is_never_in_ram() {
 }
 
 #[test]
+fn the_low_memory_vectors_hide_and_show_the_cursor() {
+    let (hide, show, level) = (Ptr::at(0x800), Ptr::at(0x804), Ptr::<i16>::at(0x8D0));
+    let mac = &mut blank_screen();
+    for (vector, expected) in [(hide, -1), (hide, -2), (show, -1)] {
+        mac.call_pascal::<()>(mac.read(vector), ()).unwrap();
+        assert_eq!(mac.read(level), expected);
+    }
+}
+
+#[test]
 fn the_system_has_four_cursors_and_38_patterns() {
     const GET_CURSOR: u16 = 0xA9B9;
     let mac = &mut blank_screen();
