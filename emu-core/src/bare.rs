@@ -57,12 +57,18 @@ impl Machine {
         self.set_pc(entry);
 
         self.start();
-        let stop = match self.run() {
-            Ok(Handover::Trap(_) | Handover::Rom(_)) => Stop::Crash(format!(
-                "a jump into ROM at {}, which a bare machine lacks",
-                self.view().pc()
-            )),
-            Err(stop) => stop,
+        let stop = loop {
+            match self.run() {
+                // A bare program has only the button, which it reads from the VIA.
+                Ok(Handover::Input) => _ = self.take_input(),
+                Ok(Handover::Trap(_) | Handover::Rom(_)) => {
+                    let pc = self.view().pc();
+                    break Stop::Crash(format!(
+                        "a jump into ROM at {pc}, which a bare machine lacks"
+                    ));
+                }
+                Err(stop) => break stop,
+            }
         };
         self.finish(&stop);
         Ok(stop)

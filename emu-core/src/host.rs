@@ -1,6 +1,8 @@
 //! How the program around the machine drives it.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
+use std::rc::Rc;
 
 use crate::machine::Machine;
 use crate::{Stop, View};
@@ -21,6 +23,20 @@ pub trait Host {
     /// A plugin has called [`View::wake_host`], and no cycle has passed since.
     fn woken(&mut self, _console: &mut Console) -> ControlFlow<Stop> {
         ControlFlow::Continue(())
+    }
+}
+
+impl<H: Host> Host for Rc<RefCell<H>> {
+    fn frame(&mut self, console: &mut Console) -> ControlFlow<Stop> {
+        self.borrow_mut().frame(console)
+    }
+
+    fn event_request(&mut self, console: &mut Console, found: bool) -> ControlFlow<Stop> {
+        self.borrow_mut().event_request(console, found)
+    }
+
+    fn woken(&mut self, console: &mut Console) -> ControlFlow<Stop> {
+        self.borrow_mut().woken(console)
     }
 }
 
@@ -68,10 +84,15 @@ impl Console<'_> {
         self.0.view()
     }
 
-    /// Queues input. Each frame delivers up to one change of a key or the button, so that a
-    /// program that polls them sees even the quickest click.
+    /// Gives input, which the guest can see from its next instruction on. A program that polls a key
+    /// or the button sees a press only if some time passes before the release.
     pub fn send(&mut self, input: Input) {
-        self.0.queue_input(input);
+        self.0.receive_input(input);
+    }
+
+    /// Whether the system software has yet to take some input.
+    pub fn has_unread_input(&self) -> bool {
+        self.0.has_unread_input()
     }
 
     /// Gives the plugins every [count](crate::Plugin::executed) that is outstanding, so that their

@@ -35,7 +35,7 @@ mod utilities;
 mod windows;
 
 pub use environment::System;
-pub use events::keyboard;
+pub use events::{has_queued_events, keyboard};
 pub use launch::{Outcome, Settings, run};
 pub use quickdraw::screen_with_cursor;
 pub use trap::{CostError, Costs, TrapName, missing_traps};

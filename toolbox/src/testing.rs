@@ -15,7 +15,7 @@ use crate::{Settings, events, memory, resources, system};
 /// Ends a test that would otherwise wait for ever.
 const LAST_FRAME: u64 = 3600;
 
-/// Plays each input at its frame.
+/// Plays each input at its frame, but changes only one key or the button in each.
 struct Player(VecDeque<(u64, Input)>);
 
 impl Host for Player {
@@ -24,6 +24,9 @@ impl Host for Player {
         while let Some(&(_, input)) = self.0.front().filter(|(frame, _)| *frame <= now) {
             console.send(input);
             self.0.pop_front();
+            if !matches!(input, Input::MouseMove { .. }) {
+                break;
+            }
         }
         if now < LAST_FRAME {
             ControlFlow::Continue(())

@@ -4,7 +4,6 @@ mod counts;
 mod polling;
 mod run;
 
-use std::collections::VecDeque;
 use std::ops::{ControlFlow, Range};
 
 pub use run::Handover;
@@ -36,8 +35,7 @@ pub struct Machine {
     suspended: Option<Suspended>,
     /// Absent only while it is being called.
     host: Option<Box<dyn Host>>,
-    queued_input: VecDeque<Input>,
-    delivered_input: Vec<Input>,
+    unread_input: Vec<Input>,
 }
 
 impl Machine {
@@ -53,8 +51,7 @@ impl Machine {
             watch: None,
             suspended: None,
             host: Some(Box::new(host)),
-            queued_input: VecDeque::new(),
-            delivered_input: Vec::new(),
+            unread_input: Vec::new(),
         }
     }
 
@@ -133,7 +130,7 @@ impl Machine {
 
     /// The input that has reached the machine since the last call.
     pub fn take_input(&mut self) -> Vec<Input> {
-        std::mem::take(&mut self.delivered_input)
+        std::mem::take(&mut self.unread_input)
     }
 
     /// Tells the plugins that the run begins.
@@ -148,26 +145,21 @@ impl Machine {
         self.tell_plugins(|plugin, view| plugin.finish(view, stop));
     }
 
-    pub(crate) fn queue_input(&mut self, input: Input) {
-        self.queued_input.push_back(input);
+    pub(crate) fn receive_input(&mut self, input: Input) {
+        self.unread_input.push(input);
+        if matches!(input, Input::MouseDown | Input::MouseUp) {
+            self.board.button_is_down = input == Input::MouseDown;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has_unread_input(&self) -> bool {
+        !self.unread_input.is_empty()
     }
 
     pub(crate) fn mark(&mut self, name: &str) {
         self.report_all_counts();
         self.tell_plugins(|plugin, view| plugin.mark(view, name));
-    }
-
-    fn deliver_input(&mut self) {
-        while let Some(input) = self.queued_input.pop_front() {
-            self.delivered_input.push(input);
-            match input {
-                Input::MouseMove { .. } => continue,
-                Input::MouseDown => self.board.button_is_down = true,
-                Input::MouseUp => self.board.button_is_down = false,
-                Input::KeyDown(_) | Input::KeyUp(_) => {}
-            }
-            break;
-        }
     }
 
     /// Deals with a transfer that has just happened.

@@ -11,6 +11,8 @@ pub enum Handover {
     Trap(u16),
     /// Control has reached this address in ROM.
     Rom(Address),
+    /// The host has given input, which native code must [take](Machine::take_input).
+    Input,
 }
 
 impl Machine {
@@ -18,6 +20,11 @@ impl Machine {
     pub fn run(&mut self) -> Result<Handover, Stop> {
         loop {
             self.meet_deadlines()?;
+            if self.has_unread_input() {
+                // What a polling loop waits for may be about to change.
+                self.end_watch();
+                return Ok(Handover::Input);
+            }
             if self.interrupt_is_due() {
                 self.take_interrupt();
                 continue;
@@ -147,7 +154,6 @@ impl Machine {
         self.board.deadline = Cycles(deadline.0.next_multiple_of(2));
         if is_new_frame {
             self.ask_host(|host, console| host.frame(console))?;
-            self.deliver_input();
         }
         Ok(())
     }

@@ -3,11 +3,18 @@
 //! Names start as the MacsBug names in the code. Another source reads its file, checks it against
 //! [`Symbols::code`], and calls [`Symbols::replace`], and [`Symbols::set_lines`] if it has lines.
 
+mod dwarf;
+mod elf;
+mod file;
+mod link_map;
 mod macsbug;
+mod name_list;
 mod starts;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+
+pub use file::{SymbolError, is_elf};
 
 use crate::recording::{Container, Place, SourceLine};
 

@@ -38,9 +38,13 @@ const OTHERS: [(u8, u8); 22] = [
     (0x7B, 0x1C), (0x7C, 0x1D), (0x7D, 0x1F), (0x7E, 0x1E),
 ];
 
-/// The key of the main block that types `character` with nothing held.
-pub fn key_for(character: char) -> Option<u8> {
-    PLAIN.chars().position(|typed| typed == character).map(|code| code as u8)
+/// The keys that type `character`, in the order that they go down.
+pub fn keys_for(character: char) -> Option<Vec<u8>> {
+    let layers = [(PLAIN, None), (SHIFTED, Some(SHIFT)), (WITH_OPTION, Some(OPTION))];
+    layers.into_iter().find_map(|(layer, held)| {
+        let code = layer.chars().position(|typed| typed == character)?;
+        Some(held.into_iter().chain([code as u8]).collect())
+    })
 }
 
 pub(super) fn character(code: u8, modifiers: u16) -> Option<u8> {

@@ -9,6 +9,8 @@ mod queue;
 mod tests;
 mod tracking;
 
+pub use queue::has_queued_events;
+
 pub(crate) use devices::{button, follow_moved_mouse, modifiers, read_devices};
 pub(crate) use polling::{delay, next_event, still_down, wait_for_tick, wait_mouse_up};
 pub(crate) use tracking::{Tracker, get_mouse};

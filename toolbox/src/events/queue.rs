@@ -29,6 +29,11 @@ record! {
     }
 }
 
+/// Whether a click or a key is still waiting for the application to take it.
+pub fn has_queued_events(view: emu_core::View) -> bool {
+    view.memory().long(EVENT_QUEUE.head().address()) != 0
+}
+
 pub(super) fn install(mac: &mut Mac) -> Trap {
     let buffer = memory::new_ptr(mac, CAPACITY * QueuedEvent::SIZE)?;
     mac.write(SYS_EVT_BUF, buffer);

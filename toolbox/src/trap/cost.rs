@@ -167,6 +167,13 @@ impl Costs {
         Ok(())
     }
 
+    /// A short text that is the same for equal models, and almost surely not for others.
+    pub fn digest(&self) -> String {
+        let entries =
+            format!("{:?}", (WORK_NAMES.iter().zip(&self.work).collect::<Vec<_>>(), &self.base));
+        format!("{:016x}", crc::Crc::<u64>::new(&crc::CRC_64_XZ).checksum(entries.as_bytes()))
+    }
+
     pub(super) fn base(&self, routine: &str) -> Cycles {
         Cycles(self.base[routine] / PARTS_PER_CYCLE)
     }

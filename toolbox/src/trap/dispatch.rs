@@ -29,6 +29,7 @@ impl Mac {
         let address = match handover {
             Handover::Trap(word) => return self.dispatch(TrapWord(word), self.machine.view().pc()),
             Handover::Rom(address) => address,
+            Handover::Input => return crate::events::read_devices(self),
         };
         let nowhere = || crash(format!("a jump to {address}, where the ROM has no routine"));
         match Entry::at(address) {

@@ -1,0 +1,71 @@
+//! The options that set up the machine and its input.
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use emu_core::{Model, RamSize};
+
+use crate::date;
+use crate::window::Speed;
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct Running {
+    /// Which application in an archive or disk image: its name, or the end of its Folder:Name path
+    #[arg(long, value_name = "NAME")]
+    pub app: Option<String>,
+    /// No window, at full speed; the default where there is no display
+    #[arg(long)]
+    pub headless: bool,
+    /// Stop after N vertical blanks
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub frames: Option<u64>,
+    /// Drive the application with this script
+    #[arg(long, value_name = "FILE")]
+    pub script: Option<PathBuf>,
+    /// Whose wait states: plus, se, or ideal for none
+    #[arg(long, value_name = "MODEL", default_value_t)]
+    pub machine: Model,
+    /// 512K, 1M, 2M, 2.5M or 4M
+    #[arg(long, value_name = "SIZE", default_value_t)]
+    pub ram: RamSize,
+    /// The version of the System; 6 hides the calls that came with 7
+    #[arg(long, value_name = "6|7", default_value_t = 7, value_parser = value_parser!(u8).range(6..=7))]
+    pub system: u8,
+    /// The guest's date at launch, as 1992-06-01 or 1992-06-01T12:00:00 [default: the latter]
+    #[arg(long, value_parser = date::parse)]
+    pub date: Option<u32>,
+    /// Where the files that the guest writes go, and are found again
+    #[arg(long, value_name = "DIR")]
+    pub save_dir: Option<PathBuf>,
+    /// Replace entries of the model of Toolbox time
+    #[arg(long, value_name = "FILE")]
+    pub trap_costs: Option<PathBuf>,
+    /// Make every bus access in turn, without the fast path; the numbers are the same
+    #[arg(long)]
+    pub precise: bool,
+    /// APP is a flat image or an ELF file with its own vectors; run it headless, with no Toolbox
+    #[arg(long, conflicts_with_all = ["app", "date", "save_dir", "trap_costs"])]
+    pub bare: bool,
+}
+
+/// What only a single run has use for.
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct Attending {
+    /// With a window: N times a real Mac's speed, or max
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub speed: Speed,
+    /// With a window: screen pixels to each of the Mac's
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(1..=8))]
+    pub scale: u8,
+    /// Write the input of a run in the window as a script
+    #[arg(long, value_name = "FILE")]
+    pub record_input: Option<PathBuf>,
+    /// Write the last screen as a PNG file
+    #[arg(long, value_name = "FILE.png")]
+    pub screenshot: Option<PathBuf>,
+    /// Routine names: an ELF file, a link map, or lines of `CODE2+0x1A4 Name`
+    #[arg(long, value_name = "FILE")]
+    pub symbols: Option<PathBuf>,
+}

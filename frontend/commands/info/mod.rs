@@ -1,0 +1,94 @@
+//! `vblprof info`.
+
+mod code;
+
+use std::fmt::Write;
+
+use anyhow::Result;
+use mac_files::{Application, ResType, Volume};
+use profiler_plugin::recording::Container;
+
+use crate::cli::Info;
+use crate::terminal::{self, counted};
+use crate::{Status, destination, subject};
+
+pub fn info(Info { file, app }: &Info) -> Result<Status> {
+    let volume = subject::volume(file)?;
+    let mut text = String::new();
+    describe_volume(&mut text, &volume)?;
+    if let Some(name) = app {
+        describe_application(&mut text, &volume.application(Some(name))?)?;
+    } else if volume.applications().next().is_none() {
+        let why = volume.application(None).err().map(|error| error.to_string()).unwrap_or_default();
+        writeln!(
+            text,
+            "\n{}",
+            why.replace("\n  Use `vblprof info` to list what it does hold.", "")
+        )?;
+    } else {
+        for (path, _) in volume.applications() {
+            match volume.application(Some(path)) {
+                Ok(application) => describe_application(&mut text, &application)?,
+                Err(error) => writeln!(text, "\n{error}")?,
+            }
+        }
+    }
+    destination::print(|out| Ok(out.write_all(terminal::harmless(text).as_bytes())?))?;
+    Ok(Status::Success)
+}
+
+fn describe_volume(text: &mut String, volume: &Volume) -> Result<()> {
+    let packing = match volume.containers() {
+        [] => "a plain file".to_owned(),
+        containers => containers.join(", holding "),
+    };
+    writeln!(text, "{}: {packing}; {}\n", volume.name(), counted(volume.files().count(), "file"))?;
+    writeln!(text, "Type Creator      Data  Resources  Path")?;
+    let legible = |code: ResType| format!("{code}").replace(char::is_control, "?");
+    for (path, file) in volume.files() {
+        let (kind, creator) = (legible(file.info.file_type), legible(file.info.creator));
+        writeln!(
+            text,
+            "{kind:4} {creator:7} {:9} {:10}  {path}",
+            file.data.len(),
+            file.resources.len()
+        )?;
+    }
+    for reason in volume.unopened() {
+        writeln!(text, "\nNot opened: {reason}")?;
+    }
+    Ok(())
+}
+
+fn describe_application(text: &mut String, application: &Application) -> Result<()> {
+    let symbols = subject::program_of(application).symbols;
+    let resources = &application.resources;
+    writeln!(text, "\nApplication {}", application.path)?;
+    writeln!(text, "  Compiler       {}", code::compiler(resources))?;
+    match symbols.iter().count() {
+        0 => writeln!(text, "  Names          none, so routines are called like CODE2+0x1A4")?,
+        count => writeln!(text, "  Names          {}", counted(count, "MacsBug name"))?,
+    }
+    let lacking: Vec<_> = toolbox::missing_traps(code::trap_words(resources))
+        .iter()
+        .map(ToString::to_string)
+        .collect();
+    match lacking.join(", ").as_str() {
+        "" => writeln!(text, "  Traps lacking  none found")?,
+        traps => {
+            writeln!(text, "  Traps lacking  {traps} (found in the code; they may never run)")?
+        }
+    }
+    for (kind, id) in resources.damaged() {
+        writeln!(text, "  Damaged        {kind} {id}")?;
+    }
+    writeln!(text, "  Segment     Bytes  Names")?;
+    for segment in code::segments(resources) {
+        let names =
+            symbols.iter().filter(|&(holder, _)| holder == Container::segment(segment.id)).count();
+        let title = segment.name.as_deref().unwrap_or_default();
+        let row = format!("  CODE {:<4} {:7} {names:6}  {title}", segment.id, segment.data.len());
+        writeln!(text, "{}", row.trim_end())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,12 @@
+//! One module for each subcommand.
+
+mod help;
+mod info;
+mod late_laps;
+mod report;
+mod run;
+
+pub use help::{completions, man};
+pub use info::info;
+pub use report::report;
+pub use run::run;

@@ -1,0 +1,76 @@
+//! `vblprof report`.
+
+use anyhow::{Context, Result};
+use clap::Args;
+use profiler_plugin::Recording;
+
+use super::late_laps;
+use crate::cli::{self, Measuring, Misuse, Report, Reporting};
+use crate::outputs::Outputs;
+use crate::{Status, summary, text_file};
+
+pub fn report(arguments: &Report) -> Result<Status> {
+    let Report { recording: path, reporting, measuring } = arguments;
+    let recording = Recording::read(&text_file::read_bytes(path)?)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    if *measuring != Measuring::default() {
+        return Err(Misuse(advice(&recording, &path.to_string_lossy())).into());
+    }
+    let all_is_written = Outputs::new(reporting, std::slice::from_ref(path))?.write_all(&recording);
+    summary::warnings(&recording);
+
+    let is_on_time = reporting.fail_late.is_none_or(|allowed| late_laps::pass(&recording, allowed));
+    // A gate is never green on a run that crashed.
+    let has_crashed = recording.ending.as_ref().is_some_and(|ending| ending.is_failure());
+    Ok(match () {
+        () if !all_is_written => Status::Error,
+        () if reporting.fail_late.is_some() && has_crashed => Status::GuestFailed,
+        () if !is_on_time => Status::GateFailed,
+        () => Status::Success,
+    })
+}
+
+/// The commands that repeat the recorded run with the options given to this one.
+fn advice(recording: &Recording, path: &str) -> String {
+    const SCRIPT: &str = "replay.script";
+    /// What the run wrote or showed, and the input, which the recording has.
+    const NOT_REPEATED: &[&str] = &[
+        "--script",
+        "--record-input",
+        "--screenshot",
+        "--sound-out",
+        "--headless",
+        "--speed",
+        "--scale",
+    ];
+
+    let given = cli::arguments().into_iter().map(|word| word.to_string_lossy().into_owned());
+    let mut wanted = cli::group(given.skip(1));
+    wanted.retain(|words| words[0].starts_with('-'));
+    let reporting = Reporting::augment_args(clap::Command::new("report"));
+    let is_replaced = |flag: &str| {
+        let is_reporting = reporting.get_arguments().any(|option| cli::is_flag_of(option, flag));
+        is_reporting || NOT_REPEATED.contains(&flag) || wanted.iter().any(|words| words[0] == flag)
+    };
+    let mut words: Vec<String> = (cli::group(recording.run.arguments.iter().cloned()).into_iter())
+        .filter(|words| !is_replaced(&words[0]))
+        .flatten()
+        .collect();
+    words.push("--headless".into());
+
+    let mut commands = Vec::new();
+    if recording.run.script.is_some() {
+        commands.push(shell_line(["report", path, "-o", SCRIPT]));
+        words.extend(["--script".into(), SCRIPT.into()]);
+    }
+    commands.push(shell_line(words.iter().chain(wanted.iter().flatten()).map(String::as_str)));
+    format!(
+        "options that choose what to measure act during the run, so a recording cannot take them\n  \
+         Run it again with them:\n    {}",
+        commands.join("\n    ")
+    )
+}
+
+fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    format!("vblprof {}", shell_words::join(words))
+}

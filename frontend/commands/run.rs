@@ -1,0 +1,100 @@
+//! `vblprof run`.
+
+use anyhow::Result;
+use emu_core::Stop;
+
+use super::late_laps;
+use crate::cli::{Misuse, Run};
+use crate::host::Plan;
+use crate::outputs::Outputs;
+use crate::save_folder::SaveFolder;
+use crate::script::{Request, Script};
+use crate::session::{Finished, Session};
+use crate::window::{Link, Window};
+use crate::{Status, destination, interrupt, screenshot, summary, terminal};
+
+pub fn run(arguments: &Run) -> Result<Status> {
+    let Run { file, attending, running, measuring, reporting } = arguments;
+    if reporting.fail_late.is_some() && measuring.options().lap.is_none() {
+        return Err(Misuse("--fail-late needs --lap ROUTINE, to say what a lap is".into()).into());
+    }
+    let mut session = Session::prepare(file, attending.symbols.as_deref(), running, measuring)?;
+    let outputs = checked_outputs(arguments, &session)?;
+
+    let (window, link) = open_window(arguments, &session.subject.name).unzip();
+    let is_plain_play =
+        window.is_some() && session.script.is_none() && attending.record_input.is_none();
+    let save_folder = match &running.save_dir {
+        Some(path) => SaveFolder::at(path)?,
+        None if is_plain_play => SaveFolder::named_after(&session.subject.name)?,
+        None => SaveFolder::temporary()?,
+    };
+    if measuring.options().snapshot_every.is_some() {
+        for path in outputs.recordings().filter(|path| !destination::is_standard_output(path)) {
+            session.profiler.log_to(Box::new(destination::Log::new(path)));
+        }
+    }
+
+    interrupt::listen();
+    let plan = Plan { window: link, outputs: Some(outputs.clone()) };
+    let finished = session.run(plan, save_folder.path(), || window.map_or((), Window::show))?;
+    Ok(conclude(arguments, &outputs, finished))
+}
+
+fn checked_outputs(arguments: &Run, session: &Session) -> Result<Outputs> {
+    let inputs = session.inputs();
+    let outputs = Outputs::new(&arguments.reporting, &inputs)?;
+    for path in
+        [&arguments.attending.screenshot, &arguments.attending.record_input].into_iter().flatten()
+    {
+        destination::check(path, &inputs)?;
+    }
+    for request in session.script.iter().flat_map(Script::requests) {
+        match request {
+            Request::Report(path) => outputs.check(path, &inputs)?,
+            Request::Screenshot(path) => destination::check(path, &inputs)?,
+            Request::Mark(_) | Request::Reset | Request::Quit => {}
+        }
+    }
+    Ok(outputs)
+}
+
+fn open_window(Run { attending, running, .. }: &Run, title: &str) -> Option<(Window, Link)> {
+    if running.headless || running.bare {
+        return None;
+    }
+    let window = Window::open(title, attending.scale.into(), attending.speed).ok();
+    if window.is_none() {
+        terminal::note("there is no display to open a window on, so this run is headless");
+    }
+    window
+}
+
+/// Writes everything that can be written, whatever else has gone wrong.
+fn conclude(
+    Run { attending, reporting, .. }: &Run,
+    outputs: &Outputs,
+    finished: Finished,
+) -> Status {
+    let recording = &finished.recording;
+    let input = recording.run.script.as_deref().unwrap_or_default();
+    let others = [
+        attending.screenshot.as_deref().map(|path| screenshot::write(path, &finished.screen)),
+        (attending.record_input.as_deref())
+            .map(|path| destination::write(path, |out| Ok(out.write_all(input.as_bytes())?))),
+    ];
+    let all_is_written =
+        outputs.write_all(recording) & terminal::all_succeed(others.into_iter().flatten());
+
+    summary::of_run(&finished);
+    let is_sound = terminal::all_succeed(finished.errors.into_iter().map(Err));
+    let is_on_time = reporting.fail_late.is_none_or(|allowed| late_laps::pass(recording, allowed));
+    match finished.stop {
+        _ if !all_is_written => Status::Error,
+        Stop::Interrupted => Status::Interrupted,
+        stop if stop.is_failure() => Status::GuestFailed,
+        _ if !is_sound => Status::Error,
+        _ if !is_on_time => Status::GateFailed,
+        _ => Status::Success,
+    }
+}

@@ -1,0 +1,149 @@
+//! Files that the command writes. None is ever left half written.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use tempfile::NamedTempFile;
+
+const STANDARD_OUTPUT: &str = "-";
+
+pub fn is_standard_output(path: &Path) -> bool {
+    path == Path::new(STANDARD_OUTPUT)
+}
+
+/// Refuses, before any work is done, a path that cannot be written or that names an input.
+pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+    if is_standard_output(path) || is_stream(path) {
+        return Ok(());
+    }
+    let attempt = || {
+        if inputs.iter().any(|input| same_file::is_same_file(input, path).unwrap_or(false)) {
+            bail!("it is one of the inputs");
+        }
+        let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+        ensure!(!path.is_dir() && !names_folder, "it is a folder");
+        match fs::metadata(path) {
+            Ok(old) => ensure!(!old.permissions().readonly(), "it is read-only"),
+            Err(error) => ensure!(error.kind() == io::ErrorKind::NotFound, error),
+        }
+        Ok(draft_beside(&through_links(path)).map(drop)?)
+    };
+    attempt().with_context(|| cannot_write(path))
+}
+
+/// Replaces the file with what `contents` writes, all at once or not at all.
+pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let outcome = if is_standard_output(path) {
+        stream(io::stdout().lock(), contents)
+    } else if is_stream(path) {
+        File::options()
+            .append(true)
+            .open(path)
+            .map_err(Into::into)
+            .and_then(|to| stream(to, contents))
+    } else {
+        replace(&through_links(path), contents)
+    };
+    outcome.with_context(|| cannot_write(path))
+}
+
+pub fn print(contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    write(Path::new(STANDARD_OUTPUT), contents)
+}
+
+/// A file that grows during the run. The old one stays until the first flush has its replacement.
+pub struct Log {
+    path: PathBuf,
+    pending: Vec<u8>,
+    file: Option<File>,
+}
+
+impl Log {
+    pub fn new(path: &Path) -> Self {
+        Self { path: through_links(path), pending: Vec::new(), file: None }
+    }
+}
+
+impl Write for Log {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.pending.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let pending = std::mem::take(&mut self.pending);
+        if let Some(file) = &mut self.file {
+            return file.write_all(&pending);
+        }
+        let mut draft = draft_beside(&self.path)?;
+        draft.write_all(&pending)?;
+        self.file = Some(draft.persist(&self.path)?);
+        Ok(())
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    let name = if is_standard_output(path) { Path::new("standard output") } else { path };
+    format!("cannot write {}", name.display())
+}
+
+fn stream(mut to: impl Write, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut bytes = Vec::new();
+    contents(&mut bytes)?;
+    match to.write_all(&bytes).and_then(|()| to.flush()) {
+        // A reader such as `head` has had all that it wants.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => Ok(outcome?),
+    }
+}
+
+fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let draft = draft_beside(path)?;
+    if let Ok(old) = fs::metadata(path) {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    let mut writer = BufWriter::new(draft.as_file());
+    contents(&mut writer)?;
+    writer.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
+    draft.persist(path).map_err(|failure| failure.error)?;
+    Ok(())
+}
+
+fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    // Made as any other file is, so that the user's umask sets its permissions.
+    tempfile::Builder::new().prefix(".vblprof").make_in(folder, |draft| File::create_new(draft))
+}
+
+/// A device or a pipe, which a rename would destroy.
+fn is_stream(path: &Path) -> bool {
+    path.starts_with("/dev/stdout")
+        || path.starts_with("/dev/stderr")
+        || fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
+
+fn through_links(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_that_fails_halfway_leaves_the_old_file_and_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("report.txt");
+        fs::write(&path, "old").unwrap();
+
+        let outcome = write(&path, |out| {
+            out.write_all(&[b'x'; 100_000])?;
+            bail!("the disk is full")
+        });
+
+        assert!(format!("{:#}", outcome.unwrap_err()).ends_with("report.txt: the disk is full"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -1,0 +1,117 @@
+//! The person at the window. All that they do is recorded, so that any run can be repeated.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use emu_core::{Console, Stop, View};
+use profiler_plugin::{Profiler, Watch};
+
+use crate::script::{Recorder, Request};
+use crate::terminal;
+use crate::window::{Command, Link, Reading};
+
+/// Input waits this many frames for a lap to end. After that, the game has paused or is over.
+const LONGEST_LAP: u64 = 60;
+/// A replay outlasts an application that quit by this many frames, for a build that is slower.
+const TIME_TO_QUIT: u64 = 600;
+
+pub struct User {
+    link: Link,
+    laps: Option<Laps>,
+    /// Absent while a script has the mouse and the keyboard.
+    recorder: Option<Recorder>,
+    marks: u32,
+}
+
+struct Laps {
+    routine: String,
+    watch: Watch,
+    ended: u64,
+    latest_frame: Option<u64>,
+}
+
+impl User {
+    pub fn new(link: Link, lap_routine: Option<String>, profiler: &mut Profiler) -> Result<Self> {
+        let watched = lap_routine.map(|routine| {
+            profiler.watch(&routine).map(|watch| Laps {
+                routine,
+                watch,
+                ended: 0,
+                latest_frame: None,
+            })
+        });
+        Ok(Self { link, laps: watched.transpose()?, recorder: None, marks: 0 })
+    }
+
+    pub fn take_over(&mut self, script: &str, frame: u64) {
+        let lap_routine = self.laps.as_ref().map(|laps| laps.routine.clone());
+        self.recorder = Some(Recorder::after(script, frame, lap_routine));
+    }
+
+    pub fn show(&mut self, view: View, profiler: &mut Profiler) {
+        if view.frames().is_multiple_of(Reading::FRAMES) {
+            self.link.show_reading(Reading(profiler.recent()));
+        }
+        self.link.show(view);
+    }
+
+    /// Waits out any pause.
+    pub fn next_request(&mut self, console: &Console) -> Result<Option<Request>, Stop> {
+        let frame = console.view().frames();
+        let Some(command) = self.link.next_command()? else { return Ok(None) };
+        let (request, news) = match command {
+            Command::Reset => (Request::Reset, "cleared the counters".to_owned()),
+            Command::Mark => {
+                self.marks += 1;
+                let name = format!("mark-{}", self.marks);
+                (Request::Mark(name.clone()), format!("set {name}"))
+            }
+            Command::Report => {
+                let names = (1..).map(|number| PathBuf::from(format!("profile-{number}.txt")));
+                let path = names.into_iter().find(|path| !path.exists()).unwrap_or_default();
+                (Request::Report(path.clone()), format!("wrote {}", path.display()))
+            }
+        };
+        terminal::say(format_args!("Frame {frame}: {news}."));
+        if let Some(recorder) = &mut self.recorder {
+            recorder.request(frame, &request);
+        }
+        Ok(Some(request))
+    }
+
+    pub fn act_at_frame(&mut self, console: &mut Console) {
+        let latest_lap = self.laps.as_ref().and_then(|laps| laps.latest_frame);
+        if latest_lap.is_none_or(|frame| console.view().frames() - frame > LONGEST_LAP) {
+            self.act(console);
+        }
+    }
+
+    /// Input between laps reaches a faster or a slower build at the same point in the game.
+    pub fn act_if_lap_ended(&mut self, console: &mut Console, profiler: &Profiler) {
+        let Some(laps) = &mut self.laps else { return };
+        let (frame, ended) = (console.view().frames(), profiler.returns(laps.watch));
+        let newly_ended = ended - std::mem::replace(&mut laps.ended, ended);
+        if newly_ended > 0 {
+            laps.latest_frame = Some(frame);
+            if let Some(recorder) = &mut self.recorder {
+                recorder.laps_ended(frame, newly_ended);
+            }
+            self.act(console);
+        }
+    }
+
+    fn act(&mut self, console: &mut Console) {
+        for input in self.link.take_input() {
+            if let Some(recorder) = &mut self.recorder {
+                recorder.input(console.view().frames(), input);
+                console.send(input);
+            }
+        }
+    }
+
+    /// None if a script had the controls to the end.
+    pub fn into_script(self, frame: u64, stop: &Stop) -> Option<String> {
+        let ended_itself = *stop == Stop::Exit || stop.is_failure();
+        Some(self.recorder?.ending_at(if ended_itself { frame + TIME_TO_QUIT } else { frame }))
+    }
+}

@@ -1,0 +1,41 @@
+//! The applications that are built into the command.
+
+use anyhow::{Result, anyhow};
+
+/// What names a sample on the command line.
+pub const PREFIX: &str = "sample:";
+
+pub struct Sample {
+    pub name: &'static str,
+    /// A MacBinary file.
+    pub application: &'static [u8],
+    pub elf: Option<&'static [u8]>,
+}
+
+macro_rules! rom {
+    ($($part:literal),*) => {
+        include_bytes!(concat!("../roms/samples/", $($part),*))
+    };
+}
+
+const SAMPLES: &[Sample] = &[
+    Sample {
+        name: "life",
+        application: rom!("life/life.bin"),
+        elf: Some(rom!("life/life.code.bin.gdb")),
+    },
+    Sample {
+        name: "bounce",
+        application: rom!("bounce/bounce.bin"),
+        elf: Some(rom!("bounce/bounce.code.bin.gdb")),
+    },
+    Sample { name: "sketch", application: rom!("sketch/sketch.bin"), elf: None },
+];
+
+pub fn named(name: &str) -> Result<&'static Sample> {
+    SAMPLES.iter().find(|sample| sample.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let names: Vec<_> =
+            SAMPLES.iter().map(|sample| format!("{PREFIX}{}", sample.name)).collect();
+        anyhow!("there is no {PREFIX}{name}\n  The samples are {}.", names.join(", "))
+    })
+}

@@ -1,0 +1,50 @@
+//! Where the files that the guest writes go.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+/// A folder that need not exist yet.
+pub struct SaveFolder {
+    path: PathBuf,
+    is_temporary: bool,
+}
+
+impl SaveFolder {
+    pub fn at(path: &Path) -> Result<Self> {
+        let is_file =
+            path.ancestors().find(|place| place.exists()).is_some_and(|place| !place.is_dir());
+        ensure!(!is_file, "cannot save in {}: it is not a folder", path.display());
+        Ok(Self { path: path.to_owned(), is_temporary: false })
+    }
+
+    /// For plain play, in which a user expects to find high scores again.
+    pub fn named_after(application: &str) -> Result<Self> {
+        let is_unsafe =
+            |character: char| character.is_control() || r#"/\:*?"<>|"#.contains(character);
+        Self::at(Path::new(&format!("{}.saved", application.replace(is_unsafe, "_"))))
+    }
+
+    /// For a run that must repeat, and so must not meet earlier saves. It outlasts the run only if
+    /// something was saved.
+    pub fn temporary() -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("vblprof-saved-").tempdir();
+        Ok(Self {
+            path: folder.context("cannot make a temporary save folder")?.keep(),
+            is_temporary: true,
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl Drop for SaveFolder {
+    fn drop(&mut self) {
+        if self.is_temporary {
+            // This fails, as it should, unless the folder is empty.
+            _ = std::fs::remove_dir(&self.path);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Scripts, which drive an application in place of a user. `docs/scripts.md` has the language.
+
+mod action;
+mod gestures;
+mod keys;
+mod parse;
+mod player;
+mod recorder;
+mod words;
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+
+pub use action::Request;
+pub use player::{Moment, Player, Progress};
+pub use recorder::Recorder;
+
+use crate::text_file;
+use action::Action;
+
+/// A script that has no mistakes.
+#[derive(Clone)]
+pub struct Script {
+    name: String,
+    text: String,
+    steps: Vec<Step>,
+}
+
+#[derive(Clone)]
+struct Step {
+    line: usize,
+    action: Action,
+}
+
+impl Script {
+    pub fn read(path: &Path) -> Result<Self> {
+        let (name, text) = (path.display().to_string(), text_file::read(path)?);
+        match parse::steps(&text) {
+            Ok(steps) => Ok(Self { name, text, steps }),
+            Err(parse::Mistake { line, problem }) => Err(anyhow!("{name}:{line}: {problem}")),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn place(&self, step: &Step) -> String {
+        format!("{}:{}", self.name, step.line)
+    }
+
+    /// What its steps ask of the command.
+    pub fn requests(&self) -> impl Iterator<Item = &Request> {
+        self.steps.iter().filter_map(|step| match &step.action {
+            Action::Ask(request) => Some(request),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,203 @@
+//! From the lines of a script to its actions.
+
+use emu_core::Input;
+use emu_core::timing::{SCREEN_HEIGHT, SCREEN_WIDTH};
+
+use super::action::{Action, Request, Wait};
+use super::gestures::{self, Point};
+use super::{Step, keys, words};
+
+/// Scripts count time as the Toolbox does, at 60 ticks to the second.
+const SECOND: u64 = 60;
+const MINUTE: u64 = 60 * SECOND;
+const DEFAULT_LIMIT: u64 = 2 * MINUTE;
+
+/// How each step is written.
+const FORMS: &[&str] = &[
+    "wait idle",
+    "wait 30 frames",
+    "wait call ROUTINE [TIMES]",
+    "menu \"MENU\" \"ITEM\"",
+    "button \"TITLE\"",
+    "click X Y",
+    "double-click X Y",
+    "move X Y",
+    "mouse-down [X Y]",
+    "mouse-up [X Y]",
+    "drag X Y X Y",
+    "key KEY",
+    "key-down KEY",
+    "key-up KEY",
+    "type \"TEXT\"",
+    "choose-file \"NAME\"",
+    "mark NAME",
+    "reset",
+    "report FILE",
+    "screenshot FILE",
+    "quit",
+];
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Mistake {
+    pub line: usize,
+    pub problem: String,
+}
+
+pub fn steps(text: &str) -> Result<Vec<Step>, Mistake> {
+    let mut steps = Vec::new();
+    for (source, line) in text.lines().zip(1..) {
+        let actions = actions(source).map_err(|problem| Mistake { line, problem })?;
+        steps.extend(actions.into_iter().map(|action| Step { line, action }));
+    }
+    // A script that ends with `key cmd-q` means the application to quit.
+    let last_line = steps.last().map_or(0, |step| step.line);
+    if steps.iter().any(|step| step.line == last_line && matches!(step.action, Action::Send(_))) {
+        steps.push(Step { line: last_line, action: Action::Wait(Wait::Settled) });
+    }
+    Ok(steps)
+}
+
+fn actions(line: &str) -> Result<Vec<Action>, String> {
+    let words = words::split(line)?;
+    let Some((verb, rest)) = words.split_first() else { return Ok(Vec::new()) };
+    let verb = verb.to_lowercase();
+    // Where a step takes one name, its quotation marks are optional.
+    let name = rest.join(" ");
+    let ask = |request| vec![Action::Ask(request)];
+    let misused = || misuse(&verb);
+
+    Ok(match (verb.as_str(), rest) {
+        ("wait", _) => vec![Action::Wait(wait(rest).ok_or_else(misused)?)],
+        ("menu", [_, _, ..]) => gestures::choose_from_menu(rest),
+        ("button", [_, ..]) => gestures::click(Action::PointAtButton(name)),
+        ("click" | "double-click" | "move" | "mouse-down" | "mouse-up" | "drag", _) => {
+            pointing(&verb, &points(&name)?.ok_or_else(misused)?).ok_or_else(misused)?
+        }
+        ("key", [chord]) => gestures::press(&keys::chord(chord)?),
+        ("key-down", [chord]) => gestures::hold_down(&keys::chord(chord)?),
+        ("key-up", [chord]) => gestures::let_go(&keys::chord(chord)?),
+        ("type", [_, ..]) => gestures::type_text(&unescape(&name))?,
+        ("choose-file", [_, ..]) => vec![Action::ChooseFile(name)],
+        ("mark", [_, ..]) => ask(Request::Mark(name)),
+        ("reset", []) => ask(Request::Reset),
+        ("report", [_, ..]) => ask(Request::Report(name.into())),
+        ("screenshot", [_, ..]) => ask(Request::Screenshot(name.into())),
+        ("quit", []) => ask(Request::Quit),
+        _ => return Err(misused()),
+    })
+}
+
+fn misuse(verb: &str) -> String {
+    let verb_of = |form: &'static str| form.split(' ').next().unwrap_or(form);
+    let forms: Vec<_> = FORMS.iter().copied().filter(|&form| verb_of(form) == verb).collect();
+    if forms.is_empty() {
+        let mut verbs: Vec<_> = FORMS.iter().copied().map(verb_of).collect();
+        verbs.dedup();
+        return format!("there is no step \"{verb}\"\n  The steps are {}.", verbs.join(", "));
+    }
+    format!("this step is written: {}", forms.join(", or "))
+}
+
+fn wait(words: &[String]) -> Option<Wait> {
+    let (words, limit) = match words {
+        [words @ .., within, count, unit] if within.eq_ignore_ascii_case("within") => {
+            (words, frames(count, unit)?)
+        }
+        _ => (words, DEFAULT_LIMIT),
+    };
+    let (kind, rest) = words.split_first()?;
+    let returns =
+        |routine: &String, count| Wait::Returns { routine: routine.clone(), count, limit };
+    match (kind.to_lowercase().as_str(), rest) {
+        ("idle", []) => Some(Wait::Idle { limit }),
+        ("call", [routine]) => Some(returns(routine, 1)),
+        ("call", [routine, count]) => Some(returns(routine, count.parse().ok()?)),
+        (count, [unit]) => frames(count, unit).map(Wait::Frames),
+        _ => None,
+    }
+}
+
+fn frames(count: &str, unit: &str) -> Option<u64> {
+    let unit = match unit.to_lowercase().trim_end_matches('s') {
+        "frame" | "tick" => 1,
+        "second" => SECOND,
+        "minute" => MINUTE,
+        _ => return None,
+    };
+    count.parse::<u32>().ok().map(|count| u64::from(count) * unit)
+}
+
+/// None if the text is not pairs of numbers.
+fn points(text: &str) -> Result<Option<Vec<Point>>, String> {
+    let numbers = text.split([' ', ',']).filter(|word| !word.is_empty()).map(str::parse::<i64>);
+    let Ok(numbers) = numbers.collect::<Result<Vec<_>, _>>() else { return Ok(None) };
+    let (pairs, []) = numbers.as_chunks() else { return Ok(None) };
+    let on_screen = |&[x, y]: &[i64; 2]| {
+        if (0..SCREEN_WIDTH as i64).contains(&x) && (0..SCREEN_HEIGHT as i64).contains(&y) {
+            return Ok((x as i16, y as i16));
+        }
+        Err(format!(
+            "{x} {y} is off the screen: x is under {SCREEN_WIDTH}, and y under {SCREEN_HEIGHT}"
+        ))
+    };
+    pairs.iter().map(on_screen).collect::<Result<_, _>>().map(Some)
+}
+
+fn pointing(verb: &str, points: &[Point]) -> Option<Vec<Action>> {
+    let then = |input| {
+        points.iter().copied().map(gestures::move_to).chain([Action::Send(input)]).collect()
+    };
+    Some(match (verb, points) {
+        ("click", &[at]) => gestures::click(gestures::move_to(at)),
+        ("double-click", &[at]) => gestures::double_click(at),
+        ("move", &[to]) => vec![gestures::move_to(to)],
+        ("mouse-down", [] | [_]) => then(Input::MouseDown),
+        ("mouse-up", [] | [_]) => then(Input::MouseUp),
+        ("drag", &[from, to]) => gestures::drag(from, to),
+        _ => return None,
+    })
+}
+
+fn unescape(text: &str) -> String {
+    let plain = |part: &str| part.replace("\\n", "\r").replace("\\r", "\r").replace("\\t", "\t");
+    text.split("\\\\").map(plain).collect::<Vec<_>>().join("\\")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn problem(text: &str) -> String {
+        let Mistake { line, problem } = steps(text).err().unwrap();
+        format!("{line}: {problem}")
+    }
+
+    #[test]
+    fn case_spacing_and_commas_change_nothing() {
+        for (clean, typed) in [
+            ("wait 120 frames", "  WAIT\t2 Seconds # a pause"),
+            ("click 120 200", "Click 120, 200"),
+            ("key cmd-q", "KEY CMD-Q"),
+            ("button \"Save As\"", "button Save As"),
+            ("wait call Draw 1 within 2 minutes", "Wait Call Draw"),
+        ] {
+            assert_eq!(actions(typed).unwrap(), actions(clean).unwrap(), "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_line() {
+        assert!(problem("wait idle\n\nclik 1 2").starts_with("3: there is no step \"clik\""));
+        assert_eq!(problem("click 1"), "1: this step is written: click X Y");
+        assert!(problem("move 200 400").starts_with("1: 200 400 is off the screen"));
+        assert_eq!(problem("type \"open"), "1: the closing quotation mark is missing");
+        assert_eq!(problem("type 漢"), "1: no key of the US keyboard types \"漢\"");
+        assert!(problem("key cmd-bang").starts_with("1: there is no key \"bang\""));
+        assert!(problem("wait -3 frames").contains("wait 30 frames"));
+    }
+
+    #[test]
+    fn typed_text_has_escapes_for_return_tab_and_backslash() {
+        assert_eq!(unescape(r"a\nb\tc\\n"), "a\rb\tc\\n");
+    }
+}

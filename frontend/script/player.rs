@@ -1,0 +1,159 @@
+//! Plays a script, a few actions at each call from the machine.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail};
+use emu_core::Console;
+use profiler_plugin::{Profiler, Watch};
+
+use super::Script;
+use super::action::{Action, Request, Wait};
+use crate::terminal::counted;
+
+/// How many frames a gesture lingers for an application that leaves its events in the queue.
+const LONGEST_HEARING: u64 = 30;
+const LONGEST_SETTLING: u64 = 120;
+
+/// Why the machine has called.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Moment {
+    /// The application has asked for an event and found none.
+    Idle,
+    Other,
+}
+
+pub enum Progress {
+    Waiting,
+    /// Carry this out, and call again.
+    Asks(Request),
+    Done,
+}
+
+pub struct Player {
+    script: Script,
+    watches: BTreeMap<String, Watch>,
+    next: usize,
+    /// Absent until the next action has begun.
+    underway: Option<Underway>,
+}
+
+struct Underway {
+    /// When it began, or last made headway.
+    frame: u64,
+    returns_before: u64,
+    returns_seen: u64,
+}
+
+impl Player {
+    /// Fails if the script waits for a routine that the program does not have.
+    pub fn new(script: Script, profiler: &mut Profiler) -> Result<Self> {
+        let mut watches = BTreeMap::new();
+        for step in &script.steps {
+            if let Action::Wait(Wait::Returns { routine, .. }) = &step.action
+                && !watches.contains_key(routine)
+            {
+                let watch = profiler.watch(routine).with_context(|| script.place(step))?;
+                watches.insert(routine.clone(), watch);
+            }
+        }
+        Ok(Self { script, watches, next: 0, underway: None })
+    }
+
+    pub fn text(&self) -> &str {
+        self.script.text()
+    }
+
+    pub fn advance(
+        &mut self,
+        moment: Moment,
+        console: &mut Console,
+        profiler: &Profiler,
+    ) -> Result<Progress> {
+        while let Some(step) = self.script.steps.get(self.next) {
+            let returns = match &step.action {
+                Action::Wait(Wait::Returns { routine, .. }) => {
+                    profiler.returns(self.watches[routine])
+                }
+                _ => 0,
+            };
+            // An application that was idle before this action began has not answered the last one.
+            let is_idle =
+                moment == Moment::Idle && self.underway.is_some() && !console.has_unread_input();
+            let now = console.view().frames();
+            let underway = self.underway.get_or_insert(Underway {
+                frame: now,
+                returns_before: returns,
+                returns_seen: 0,
+            });
+            if returns - underway.returns_before > underway.returns_seen {
+                (underway.frame, underway.returns_seen) = (now, returns - underway.returns_before);
+            }
+
+            let attempt =
+                Attempt { waited: now - underway.frame, returns: underway.returns_seen, is_idle };
+            if !attempt.perform(&step.action, console).with_context(|| self.script.place(step))? {
+                return Ok(Progress::Waiting);
+            }
+            (self.next, self.underway) = (self.next + 1, None);
+            if let Action::Ask(request) = &step.action {
+                return Ok(Progress::Asks(request.clone()));
+            }
+        }
+        Ok(Progress::Done)
+    }
+
+    /// The place of the first step that was never reached, if it would have done anything.
+    pub fn first_step_missed(&self) -> Option<String> {
+        let rest = &self.script.steps[self.next..];
+        let matters = |step: &&super::Step| match &step.action {
+            Action::Wait(wait) => matches!(wait, Wait::Returns { .. }),
+            Action::Ask(request) => *request != Request::Quit,
+            // The key that quit the application has yet to come up.
+            Action::Send(emu_core::Input::KeyUp(_) | emu_core::Input::MouseUp) => false,
+            _ => true,
+        };
+        rest.iter().find(matters).map(|step| self.script.place(step))
+    }
+}
+
+/// How things stand at one try of an action.
+struct Attempt {
+    waited: u64,
+    returns: u64,
+    is_idle: bool,
+}
+
+impl Attempt {
+    /// Whether the action is done.
+    fn perform(&self, action: &Action, console: &mut Console) -> Result<bool> {
+        match action {
+            Action::Send(input) => console.send(*input),
+            Action::Wait(wait) => return self.is_over(wait, console),
+            Action::Ask(_) => {}
+            _ => bail!("this step needs the Menu, Control or File Manager"),
+        }
+        Ok(true)
+    }
+
+    fn is_over(&self, wait: &Wait, console: &Console) -> Result<bool> {
+        let advice = "\n  If it only needs longer, end the step with `within 10 minutes`.";
+        Ok(match *wait {
+            Wait::Frames(frames) => self.waited >= frames,
+            Wait::Idle { limit } if !self.is_idle && self.waited > limit => {
+                bail!("the application was not idle within {}{advice}", counted(limit, "frame"))
+            }
+            Wait::Idle { .. } => self.is_idle,
+            Wait::Returns { ref routine, count, limit } if self.waited > limit => bail!(
+                "{routine} returned {} of {}, and then not for {}{advice}",
+                self.returns,
+                counted(count, "time"),
+                counted(limit, "frame"),
+            ),
+            Wait::Returns { count, .. } => self.returns >= count,
+            Wait::Heard => {
+                self.waited >= LONGEST_HEARING || !toolbox::has_queued_events(console.view())
+            }
+            Wait::Settled => self.waited >= LONGEST_SETTLING || self.is_idle,
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! One run of one program, from its options to its recording.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use emu_core::{Machine, Stop};
+use profiler_plugin::{Options, Profiler, Recording};
+use toolbox::{Settings, System};
+
+use crate::cli::{self, Measuring, Running};
+use crate::host::{Driver, Plan};
+use crate::script::Script;
+use crate::subject::{Code, Subject};
+use crate::text_file;
+
+/// Each native routine that waits for guest code holds some host stack.
+const MACHINE_STACK_BYTES: usize = 64 << 20;
+
+/// A run whose inputs have all been read and found sound.
+pub struct Session<'a> {
+    pub subject: Subject,
+    pub script: Option<Script>,
+    pub profiler: Profiler,
+    running: &'a Running,
+    options: Options,
+    settings: Settings,
+}
+
+/// What a run leaves behind.
+pub struct Finished {
+    pub stop: Stop,
+    pub recording: Recording,
+    pub screen: Vec<u8>,
+    /// The calls that were open at the end, innermost first.
+    pub backtrace: Vec<String>,
+    /// What went wrong outside the guest.
+    pub errors: Vec<anyhow::Error>,
+}
+
+impl<'a> Session<'a> {
+    pub fn prepare(
+        file: &Path,
+        symbols: Option<&Path>,
+        running: &'a Running,
+        measuring: &Measuring,
+    ) -> Result<Self> {
+        let script = running.script.as_deref().map(Script::read).transpose()?;
+        let settings = settings(running)?;
+        let mut subject = if running.bare {
+            Subject::bare(file)?
+        } else {
+            Subject::application(file, running.app.as_deref())?
+        };
+        let options = measuring.options();
+        let mut profiler = Profiler::new(subject.program(symbols)?, options.clone())?;
+
+        let description = profiler.description_mut();
+        description.machine = running.machine.to_string();
+        description.ram = running.ram.to_string();
+        if !running.bare {
+            description.system = running.system.to_string();
+            description.cost_model = settings.costs.digest();
+        }
+        description.script = script.as_ref().map(|script| script.text().to_owned());
+        description.arguments =
+            cli::arguments().iter().map(|word| word.to_string_lossy().into_owned()).collect();
+        Ok(Self { subject, script, profiler, running, options, settings })
+    }
+
+    /// The files that no output may replace.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let given = [&self.running.script, &self.running.trap_costs].into_iter().flatten();
+        self.subject.inputs.iter().chain(given).cloned().collect()
+    }
+
+    /// Runs the machine on a thread of its own, while this one does `meanwhile`.
+    pub fn run(
+        mut self,
+        plan: Plan,
+        save_folder: &Path,
+        meanwhile: impl FnOnce(),
+    ) -> Result<Finished> {
+        self.settings.save_dir = Some(save_folder.to_owned());
+        std::thread::scope(|scope| {
+            let builder = std::thread::Builder::new().stack_size(MACHINE_STACK_BYTES);
+            let machine = builder
+                .spawn_scoped(scope, || self.run_here(plan))
+                .context("cannot start the machine")?;
+            meanwhile();
+            machine.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    fn run_here(self, plan: Plan) -> Result<Finished> {
+        let Self { subject, script, profiler, running, options, settings } = self;
+        let profiler = Rc::new(RefCell::new(profiler));
+        let driver = Driver::new(plan, running.frames, script, options.lap, profiler.clone())?;
+        let driver = Rc::new(RefCell::new(driver));
+        let mut machine = Machine::new(running.machine, running.ram, driver.clone());
+        machine.set_precise(running.precise);
+        machine.add_plugin(profiler.clone());
+
+        let (stop, machine) = match &subject.code {
+            Code::Application { volume, path } => {
+                let outcome =
+                    toolbox::run(machine, volume, &volume.application(Some(path))?, &settings);
+                (outcome.stop, outcome.machine)
+            }
+            Code::Bare(image) => {
+                let stop = machine
+                    .run_bare(image)
+                    .with_context(|| format!("cannot run {}", subject.name))?;
+                (stop, machine)
+            }
+        };
+
+        let view = machine.view();
+        let (recorded_input, mut errors) = driver.borrow_mut().finish(view, &stop);
+        let mut profiler = profiler.borrow_mut();
+        if recorded_input.is_some() {
+            profiler.description_mut().script = recorded_input;
+        }
+        errors.extend(profiler.verdict().err().map(Into::into));
+        let (backtrace, recording) = (profiler.backtrace(), profiler.recording(view));
+        Ok(Finished { stop, recording, screen: view.screen().to_vec(), backtrace, errors })
+    }
+}
+
+fn settings(running: &Running) -> Result<Settings> {
+    let mut settings = Settings::default();
+    settings.system = if running.system == 6 { System::Six } else { System::Seven };
+    settings.date = running.date.unwrap_or(settings.date);
+    if let Some(path) = &running.trap_costs {
+        let text = text_file::read(path)?;
+        settings.costs.replace(&text).with_context(|| format!("cannot use {}", path.display()))?;
+    }
+    Ok(settings)
+}

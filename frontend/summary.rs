@@ -1,0 +1,68 @@
+//! What is said on standard error once a run is over.
+
+use emu_core::{Cycles, Stop};
+use profiler_plugin::Recording;
+
+use crate::session::Finished;
+use crate::terminal::{self, counted};
+
+/// A runaway recursion would otherwise fill the terminal.
+const LONGEST_BACKTRACE: usize = 40;
+
+pub fn of_run(finished: &Finished) {
+    let Finished { stop, recording, .. } = finished;
+    warnings(recording);
+    let program = &recording.run.program;
+    let ending = match stop {
+        Stop::Exit => "quit",
+        Stop::FrameLimit => "reached its last frame",
+        Stop::Idle => "went ten seconds without an event",
+        Stop::Script => "came to the end of its script",
+        Stop::WindowClosed => "had its window closed",
+        Stop::Crash(cause) => {
+            failure(&format!("{program} crashed: {cause}"), &finished.backtrace);
+            "crashed"
+        }
+        Stop::UnimplementedTrap(trap) => {
+            failure(&format!("{program} needs {trap}, which vblprof lacks"), &finished.backtrace);
+            "was stopped"
+        }
+        _ => "was interrupted",
+    };
+
+    let split = recording.split();
+    let share = |cycles: u64| 100.0 * cycles as f64 / split.total().max(1) as f64;
+    terminal::say(format_args!(
+        "{program} {ending}. Measured {} ({:.2} s): {:.1}% program, {:.1}% Toolbox (modelled), \
+         {:.1}% interrupts, {:.1}% idle.",
+        counted(recording.frames, "frame"),
+        Cycles(split.total()).as_seconds(),
+        share(split.program),
+        share(split.toolbox),
+        share(split.interrupt),
+        share(split.idle),
+    ));
+
+    let samples = &recording.samples;
+    let taken = counted(samples.profiled() + samples.unprofiled, "sample");
+    let dropped = match samples.dropped {
+        0 => String::new(),
+        count => format!("; dropped {count} that found it locked"),
+    };
+    terminal::say(format_args!("Took {taken} of {}{dropped}.", samples.stack));
+}
+
+pub fn warnings(recording: &Recording) {
+    for warning in &recording.warnings {
+        terminal::warning(format_args!("{} [{}]", warning.message, warning.code));
+    }
+}
+
+fn failure(headline: &str, backtrace: &[String]) {
+    let mut lines = vec![headline.to_owned()];
+    lines.extend(backtrace.iter().take(LONGEST_BACKTRACE).map(|call| format!("  in {call}")));
+    if backtrace.len() > LONGEST_BACKTRACE {
+        lines.push(format!("  and {}", counted(backtrace.len() - LONGEST_BACKTRACE, "more call")));
+    }
+    terminal::error(lines.join("\n"));
+}
