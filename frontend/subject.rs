@@ -116,7 +116,8 @@ impl Subject {
 /// too.
 pub fn elf_beside(file: &Path, application: &str) -> Option<PathBuf> {
     let stems = [Path::new(application).file_name()?, file.file_stem()?];
-    let paths = stems.map(|stem| file.with_file_name(format!("{}{ELF_SUFFIX}", stem.to_string_lossy())));
+    let paths =
+        stems.map(|stem| file.with_file_name(format!("{}{ELF_SUFFIX}", stem.to_string_lossy())));
     paths.into_iter().find(|path| path.is_file())
 }
 

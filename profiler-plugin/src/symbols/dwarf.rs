@@ -55,8 +55,11 @@ impl DebugInfo {
             let data = file.section_by_name(id.name()).and_then(|section| section.data().ok());
             Ok(Reader::new(data.unwrap_or_default(), BigEndian))
         })?;
-        let at_zero = file.symbols().filter(|symbol| symbol.address() == 0 && symbol.section_index().is_some());
-        let at_zero: Vec<_> = at_zero.filter_map(|symbol| symbol.name().ok().map(demangle)).collect();
+        let at_zero = file
+            .symbols()
+            .filter(|symbol| symbol.address() == 0 && symbol.section_index().is_some());
+        let at_zero: Vec<_> =
+            at_zero.filter_map(|symbol| symbol.name().ok().map(demangle)).collect();
 
         let (mut debug, mut headers) = (Self::default(), dwarf.units());
         while let Some(header) = headers.next()? {
@@ -81,13 +84,22 @@ impl DebugInfo {
     pub(super) fn lines_at(&self, address: u64) -> Vec<SourceLine> {
         let function = holding(&self.functions, address, |function| &function.addresses);
         let calls = function.iter().flat_map(|function| function.inlined.iter().rev());
-        let calls: Vec<_> = calls.filter(|call| call.addresses.iter().any(|range| range.contains(&address))).collect();
+        let calls: Vec<_> = calls
+            .filter(|call| call.addresses.iter().any(|range| range.contains(&address)))
+            .collect();
 
         let own_line = holding(&self.rows, address, |row| &row.0).map(|row| row.1);
         let lines = [own_line].into_iter().chain(calls.iter().map(|call| call.site));
-        let names = calls.iter().map(|call| call.name.clone()).chain([function.and_then(|f| f.name.clone())]);
+        let names = calls
+            .iter()
+            .map(|call| call.name.clone())
+            .chain([function.and_then(|f| f.name.clone())]);
         let source_line = |(line, function): (Option<Line>, _)| {
-            line.map(|line| SourceLine { file: self.files[line.file].clone(), line: line.number, function })
+            line.map(|line| SourceLine {
+                file: self.files[line.file].clone(),
+                line: line.number,
+                function,
+            })
         };
         lines.zip(names).map_while(source_line).collect()
     }
@@ -97,18 +109,27 @@ impl DebugInfo {
         let (first_file, header) = (self.files.len(), program.header());
         // Files are numbered from 0 in DWARF 5, and from 1 before it.
         for index in 0..=header.file_names().len() as u64 {
-            self.files.push(header.file(index).map(|file| path(unit, header, file)).transpose()?.unwrap_or_default());
+            self.files.push(
+                header
+                    .file(index)
+                    .map(|file| path(unit, header, file))
+                    .transpose()?
+                    .unwrap_or_default(),
+            );
         }
         let file_count = (self.files.len() - first_file) as u64;
         let line = |file: u64, number: u64| {
-            (file < file_count && number > 0).then(|| Line { file: first_file + file as usize, number: number as u32 })
+            (file < file_count && number > 0)
+                .then(|| Line { file: first_file + file as usize, number: number as u32 })
         };
 
         let functions = functions(unit, at_zero, line)?;
-        let end_of_first = functions.iter().map(|function| &function.addresses).find(|range| range.start == 0);
+        let end_of_first =
+            functions.iter().map(|function| &function.addresses).find(|range| range.start == 0);
         let mut sequences = sequences(program, line)?;
         let end_of = |rows: &Vec<(Range<u64>, Line)>| rows.last().map_or(0, |row| row.0.end);
-        let (from_zero, others): (Vec<_>, Vec<_>) = sequences.drain(..).partition(|(start, _)| *start == 0);
+        let (from_zero, others): (Vec<_>, Vec<_>) =
+            sequences.drain(..).partition(|(start, _)| *start == 0);
         let live = end_of_first.and_then(|first| {
             let long_enough = from_zero.into_iter().filter(|(_, rows)| end_of(rows) >= first.end);
             long_enough.min_by_key(|(_, rows)| end_of(rows))
@@ -148,7 +169,11 @@ fn sequences(
 }
 
 /// The live functions of a unit. One in several pieces appears once for each.
-fn functions(unit: Unit, at_zero: &[String], line: impl Fn(u64, u64) -> Option<Line>) -> gimli::Result<Vec<Function>> {
+fn functions(
+    unit: Unit,
+    at_zero: &[String],
+    line: impl Fn(u64, u64) -> Option<Line>,
+) -> gimli::Result<Vec<Function>> {
     let mut found: Vec<(Vec<Range<u64>>, Option<String>, Vec<InlinedCall>)> = Vec::new();
     let mut entries = unit.entries();
     while let Some(entry) = entries.next_dfs()? {
@@ -164,18 +189,28 @@ fn functions(unit: Unit, at_zero: &[String], line: impl Fn(u64, u64) -> Option<L
                     Some(AttributeValue::FileIndex(index)) => Some(index),
                     _ => None,
                 };
-                let number = entry.attr(gimli::DW_AT_call_line).and_then(|number| number.udata_value());
+                let number =
+                    entry.attr(gimli::DW_AT_call_line).and_then(|number| number.udata_value());
                 let site = file.zip(number).and_then(|(file, number)| line(file, number));
-                inlined.push(InlinedCall { addresses: ranges(unit, entry)?, name: name(unit, entry)?, site });
+                inlined.push(InlinedCall {
+                    addresses: ranges(unit, entry)?,
+                    name: name(unit, entry)?,
+                    site,
+                });
             }
             _ => {}
         }
     }
     found.retain(|(addresses, name, _)| {
-        addresses.iter().all(|range| range.start != 0) || name.as_ref().is_some_and(|name| at_zero.contains(name))
+        addresses.iter().all(|range| range.start != 0)
+            || name.as_ref().is_some_and(|name| at_zero.contains(name))
     });
     let pieces = found.into_iter().flat_map(|(addresses, name, inlined)| {
-        addresses.into_iter().map(move |addresses| Function { addresses, name: name.clone(), inlined: inlined.clone() })
+        addresses.into_iter().map(move |addresses| Function {
+            addresses,
+            name: name.clone(),
+            inlined: inlined.clone(),
+        })
     });
     Ok(pieces.collect())
 }
@@ -191,7 +226,8 @@ fn ranges<'a>(unit: Unit<'a, '_>, entry: &Entry<'a>) -> gimli::Result<Vec<Range<
 fn name<'a>(unit: Unit<'a, '_>, entry: &Entry<'a>) -> gimli::Result<Option<String>> {
     let mut entry = entry.clone();
     for _ in 0..LONGEST_REFERENCE_CHAIN {
-        let first_of = |names: [gimli::DwAt; 2]| names.into_iter().find_map(|name| entry.attr_value(name));
+        let first_of =
+            |names: [gimli::DwAt; 2]| names.into_iter().find_map(|name| entry.attr_value(name));
         if let Some(name) = first_of([gimli::DW_AT_linkage_name, gimli::DW_AT_name]) {
             return Ok(Some(demangle(&unit.attr_string(name)?.to_string_lossy())));
         }
@@ -209,7 +245,8 @@ fn path<'a>(
     file: &gimli::FileEntry<Reader<'a>>,
 ) -> gimli::Result<String> {
     let folder = file.directory(header).filter(|_| file.directory_index() != 0);
-    let mut path = unit.comp_dir.map(|folder| folder.to_string_lossy().into_owned()).unwrap_or_default();
+    let mut path =
+        unit.comp_dir.map(|folder| folder.to_string_lossy().into_owned()).unwrap_or_default();
     for part in folder.into_iter().chain([file.path_name()]) {
         let part = unit.attr_string(part)?.to_string_lossy().into_owned();
         let is_absolute = part.starts_with('/') || part.get(1..2) == Some(":");

@@ -29,13 +29,17 @@ struct Placement {
 
 impl Placement {
     fn offset_of(self, address: u64) -> Option<u32> {
-        let within = address.checked_sub(self.address.into()).filter(|&within| within < self.length.into())?;
+        let within = address
+            .checked_sub(self.address.into())
+            .filter(|&within| within < self.length.into())?;
         self.start.offset.checked_add(within as u32)
     }
 
     fn address_of(self, place: Place) -> Option<u64> {
-        let within = place.offset.checked_sub(self.start.offset).filter(|&within| within < self.length)?;
-        (place.container == self.start.container).then_some(u64::from(self.address) + u64::from(within))
+        let within =
+            place.offset.checked_sub(self.start.offset).filter(|&within| within < self.length)?;
+        (place.container == self.start.container)
+            .then_some(u64::from(self.address) + u64::from(within))
     }
 }
 
@@ -52,11 +56,13 @@ impl Lines for LineTable {
 }
 
 pub(super) fn load(program: &mut Symbols, name: &str, bytes: &[u8]) -> Result<(), SymbolError> {
-    let file = File::parse(bytes).map_err(|_| SymbolError::Elf("it is damaged, or for 64 bits".into()))?;
+    let file =
+        File::parse(bytes).map_err(|_| SymbolError::Elf("it is damaged, or for 64 bits".into()))?;
     if file.architecture() != Architecture::M68k {
         return Err(SymbolError::Elf("for another processor than the 68000".into()));
     }
-    let debug = DebugInfo::read(&file).map_err(|error| SymbolError::Elf(format!("its DWARF is damaged: {error}")))?;
+    let debug = DebugInfo::read(&file)
+        .map_err(|error| SymbolError::Elf(format!("its DWARF is damaged: {error}")))?;
     let is_bare = program.code(Container::Memory).is_some();
 
     let (mut placements, mut symbols) = (Vec::new(), Vec::new());
@@ -88,20 +94,33 @@ fn placement(section: &Section, is_bare: bool) -> Option<Placement> {
             ".text" => 1,
             name => name.strip_prefix(".code")?.parse().ok()?,
         };
-        Place { container: Container::segment(id), offset: if id == 1 { FIRST_HEADER } else { LATER_HEADER } }
+        Place {
+            container: Container::segment(id),
+            offset: if id == 1 { FIRST_HEADER } else { LATER_HEADER },
+        }
     };
     Some(Placement { start, address, length })
 }
 
 /// Gives the section's bytes if they are the program's. Only relocated ones may differ.
-fn check<'a>(program: &Symbols, section: &Section<'a, '_>, placement: Placement) -> Result<&'a [u8], String> {
+fn check<'a>(
+    program: &Symbols,
+    section: &Section<'a, '_>,
+    placement: Placement,
+) -> Result<&'a [u8], String> {
     let (name, Place { container, offset }) = (section.name().unwrap_or_default(), placement.start);
     let linked = section.data().map_err(|_| format!("its section {name} is cut short"))?;
-    let code = program.code(container).ok_or(format!("it has {name}, and the program has no {container}"))?;
+    let code = program
+        .code(container)
+        .ok_or(format!("it has {name}, and the program has no {container}"))?;
     let code = code.get(offset as usize..).unwrap_or_default();
     // A single segment may hold its globals after its code.
     if code.len() < linked.len() || code.len() > linked.len() && name.starts_with(".code") {
-        return Err(format!("its {name} has {} bytes of code, and {container} has {}", linked.len(), code.len()));
+        return Err(format!(
+            "its {name} has {} bytes of code, and {container} has {}",
+            linked.len(),
+            code.len()
+        ));
     }
 
     let mut is_relocated = vec![false; linked.len()];
@@ -110,13 +129,20 @@ fn check<'a>(program: &Symbols, section: &Section<'a, '_>, placement: Placement)
         is_relocated.iter_mut().skip(start).take(RELOCATED_BYTES).for_each(|flag| *flag = true);
     }
     match (0..linked.len()).find(|&at| linked[at] != code[at] && !is_relocated[at]) {
-        Some(at) => Err(format!("its code differs at {}", Place { container, offset: offset + at as u32 })),
+        Some(at) => {
+            Err(format!("its code differs at {}", Place { container, offset: offset + at as u32 }))
+        }
         None => Ok(linked),
     }
 }
 
 /// The routines of a section with their addresses, the best name for each place first.
-fn routines(file: &File, section: &Section, code: &[u8], placement: Placement) -> Vec<(u64, Symbol)> {
+fn routines(
+    file: &File,
+    section: &Section,
+    code: &[u8],
+    placement: Placement,
+) -> Vec<(u64, Symbol)> {
     let mut candidates = Vec::new();
     let mut source = None;
     for symbol in file.symbols() {
@@ -130,16 +156,24 @@ fn routines(file: &File, section: &Section, code: &[u8], placement: Placement) -
             _ => {}
         }
     }
-    let rank = |symbol: &ElfSymbol32| (symbol.size() == 0, symbol.kind() != SymbolKind::Text, symbol.is_local());
+    let rank = |symbol: &ElfSymbol32| {
+        (symbol.size() == 0, symbol.kind() != SymbolKind::Text, symbol.is_local())
+    };
     candidates.sort_by_key(|(symbol, name, _)| (symbol.address(), rank(symbol), name.len()));
 
     let (mut routines, mut end_of_sized, mut called) = (Vec::new(), 0, None);
     for (symbol, name, source) in candidates {
         let address = symbol.address();
-        let Some(offset) = placement.offset_of(address).filter(|_| address >= end_of_sized) else { continue };
+        let Some(offset) = placement.offset_of(address).filter(|_| address >= end_of_sized) else {
+            continue;
+        };
         // In assembly, a local label is a routine only if something calls it.
         let is_label = symbol.is_local() && symbol.kind() != SymbolKind::Text;
-        if is_label && !called.get_or_insert_with(|| call_targets(code, placement.address)).contains(&address) {
+        if is_label
+            && !called
+                .get_or_insert_with(|| call_targets(code, placement.address))
+                .contains(&address)
+        {
             continue;
         }
         end_of_sized = address + symbol.size();
@@ -156,7 +190,9 @@ fn call_targets(code: &[u8], start: u32) -> BTreeSet<u64> {
         let word = code.get(at.bytes_from(start) as usize..).and_then(<[u8]>::first_chunk);
         word.map_or(0, |&word| u16::from_be_bytes(word))
     };
-    let instructions = (0..code.len() as u32).step_by(2).map(|at| decode(start + at, word_at).instruction);
-    let targets = instructions.filter(|instruction| instruction.is_call()).filter_map(|call| call.target());
+    let instructions =
+        (0..code.len() as u32).step_by(2).map(|at| decode(start + at, word_at).instruction);
+    let targets =
+        instructions.filter(|instruction| instruction.is_call()).filter_map(|call| call.target());
     targets.map(|target| target.get().into()).collect()
 }

@@ -7,13 +7,17 @@ use super::{Symbols, elf, link_map, name_list};
 #[non_exhaustive]
 pub enum SymbolError {
     /// It does not describe this program's code, so its names would mislead.
-    #[error("it belongs to another build: {0}\n  Use the file that was linked with this application.")]
+    #[error(
+        "it belongs to another build: {0}\n  Use the file that was linked with this application."
+    )]
     OtherBuild(String),
     /// It is an ELF file, and of no use.
     #[error("it is an ELF file, but {0}")]
     Elf(String),
     /// A line of a name list has no place and name.
-    #[error("line {0} is not like `CODE2+0x1A4 Name`\n  A symbol file is an ELF file, an MPW link map, or such lines.")]
+    #[error(
+        "line {0} is not like `CODE2+0x1A4 Name`\n  A symbol file is an ELF file, an MPW link map, or such lines."
+    )]
     Line(usize),
     /// It names nothing.
     #[error("it names no routine")]

@@ -18,13 +18,17 @@ const FAR_HEADER: u32 = 40;
 const JUMP_TABLE_HEADER: usize = 16;
 
 /// None if the text is no link map.
-pub(super) fn read(program: &Symbols, text: &str) -> Result<Option<Vec<(Container, Symbol)>>, SymbolError> {
+pub(super) fn read(
+    program: &Symbols,
+    text: &str,
+) -> Result<Option<Vec<(Container, Symbol)>>, SymbolError> {
     let mut segments = BTreeMap::<i16, Vec<Symbol>>::new();
     let mut current = None;
     for line in text.lines().map(str::trim) {
         if line.starts_with("Segment \"") {
             current = field(line, "rsrcid=").and_then(|id| id.parse().ok());
-        } else if let Some((segment, symbol)) = current.zip(module(line)).or_else(|| location(line)) {
+        } else if let Some((segment, symbol)) = current.zip(module(line)).or_else(|| location(line))
+        {
             segments.entry(segment).or_default().push(symbol);
         }
     }
@@ -73,20 +77,28 @@ fn location(line: &str) -> Option<(i16, Symbol)> {
 /// What to add to the map's offsets: the segment's header, or nothing if they count it already.
 /// The jump table decides, since each of its entries must lead to a routine of the map.
 fn shift(program: &Symbols, id: i16, modules: &[Symbol]) -> Result<u32, String> {
-    let code = program.code(Container::segment(id)).ok_or(format!("the application has no CODE {id}"))?;
+    let code =
+        program.code(Container::segment(id)).ok_or(format!("the application has no CODE {id}"))?;
     let header = if code.starts_with(&[0xFF, 0xFF]) { FAR_HEADER } else { NEAR_HEADER };
     let entries = entry_points(program.code(Container::segment(0)).unwrap_or_default(), id);
     let mut starts: Vec<_> = modules.iter().map(|module| u64::from(module.bytes.start)).collect();
     starts.sort_unstable();
-    let last = modules.iter().map(|module| module.bytes.end.max(module.bytes.start.saturating_add(2))).max();
+    let last = modules
+        .iter()
+        .map(|module| module.bytes.end.max(module.bytes.start.saturating_add(2)))
+        .max();
 
     let shift = if starts[0] < header.into() { header } else { 0 };
     if u64::from(last.unwrap_or(0)) + u64::from(shift) > code.len() as u64 {
         return Err(format!("its routines reach past the {} bytes of CODE {id}", code.len()));
     }
-    let is_listed = |entry: u32| entry.checked_sub(shift).is_some_and(|at| starts.binary_search(&at.into()).is_ok());
+    let is_listed = |entry: u32| {
+        entry.checked_sub(shift).is_some_and(|at| starts.binary_search(&at.into()).is_ok())
+    };
     match entries.into_iter().find(|&entry| !is_listed(entry)) {
-        Some(entry) => Err(format!("the jump table enters CODE {id} at 0x{entry:X}, where it has no routine")),
+        Some(entry) => {
+            Err(format!("the jump table enters CODE {id} at 0x{entry:X}, where it has no routine"))
+        }
         None => Ok(shift),
     }
 }
@@ -98,7 +110,9 @@ fn entry_points(jump_table: &[u8], id: i16) -> Vec<u32> {
         [a, b, 0x3F, 0x3C, c, d, 0xA9, 0xF0] if [c, d] == id.to_be_bytes() => {
             Some(u32::from(u16::from_be_bytes([a, b])) + NEAR_HEADER)
         }
-        [a, b, 0xA9, 0xF0, offset @ ..] if [a, b] == id.to_be_bytes() => Some(u32::from_be_bytes(offset)),
+        [a, b, 0xA9, 0xF0, offset @ ..] if [a, b] == id.to_be_bytes() => {
+            Some(u32::from_be_bytes(offset))
+        }
         _ => None,
     };
     entries.iter().filter_map(leads_here).collect()

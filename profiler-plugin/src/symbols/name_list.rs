@@ -13,14 +13,18 @@ pub(super) fn read(program: &Symbols, text: &str) -> Result<Vec<(Container, Symb
         let length = program.code(place.container).map(<[u8]>::len);
         let problem = match length {
             None => format!("the program has no {}", place.container),
-            Some(length) if place.offset as usize >= length => format!("{} has only {length} bytes", place.container),
+            Some(length) if place.offset as usize >= length => {
+                format!("{} has only {length} bytes", place.container)
+            }
             Some(_) if place.offset % 2 == 1 => "no instruction starts at an odd offset".into(),
             Some(_) => {
                 symbols.push((place.container, Symbol::new(name, place.offset..place.offset)));
                 continue;
             }
         };
-        return Err(SymbolError::OtherBuild(format!("line {number} has {name} at {place}, and {problem}")));
+        return Err(SymbolError::OtherBuild(format!(
+            "line {number} has {name} at {place}, and {problem}"
+        )));
     }
     Ok(symbols)
 }
