@@ -43,7 +43,8 @@ fn colors(mac: &Mac) -> GrafPort {
     get_port(mac).non_nil().map_or_else(GrafPort::initial, |port| mac.read(port))
 }
 
-/// Only the current port's own bitmap is clipped by its regions, and heard of by its bottleneck and picture.
+/// Only the current port's own bitmap is clipped by its regions, and heard of by its bottleneck and
+/// picture.
 pub(crate) fn copy_bits(
     mac: &mut Mac,
     source: BitMap,
@@ -94,8 +95,8 @@ fn std_bits(
     recorded.map_or(Ok(()), |opcode| picture::record_bits(mac, &opcode))
 }
 
-/// Draws a host image in the current port, scaled from its bounds to `to`. No bottleneck or picture hears
-/// of it.
+/// Draws a host image in the current port, scaled from its bounds to `to`. No bottleneck or picture
+/// hears of it.
 pub(crate) fn draw_image(mac: &mut Mac, image: &Image, to: Rect, mode: i16) {
     draw_image_part(mac, image, Transfer { from: image.bounds(), to, mode }, Handle::NIL);
 }
@@ -171,7 +172,8 @@ fn copy_deep_mask(
     }
 }
 
-/// Moves the visible part of `rect`. What it uncovers is erased, and stored in `update` unless that is nil.
+/// Moves the visible part of `rect`. What it uncovers is erased, and stored in `update` unless that
+/// is nil.
 pub(crate) fn scroll_rect(mac: &mut Mac, rect: Rect, dh: i16, dv: i16, update: RgnHandle) -> Trap {
     let port = current_port(mac);
     let Some(canvas) = Canvas::of_port(mac, &port, rect) else {

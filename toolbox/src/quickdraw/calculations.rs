@@ -37,7 +37,8 @@ fn offset_rect(mac: &mut Mac, rect: Ptr<Rect>, dh: i16, dv: i16) {
     mac.update(rect, |rect| rect.offset(Point::new(dh, dv)));
 }
 
-/// Inside Macintosh says that a rectangle inset to nothing becomes all zeros, but no ROM makes it so.
+/// Inside Macintosh says that a rectangle inset to nothing becomes all zeros, but no ROM makes it
+/// so.
 fn inset_rect(mac: &mut Mac, rect: Ptr<Rect>, dh: i16, dv: i16) {
     mac.update(rect, |rect| rect.inset(dh, dv));
 }
@@ -84,7 +85,8 @@ pub(crate) fn map_rect(rect: Rect, from: Rect, to: Rect) -> Rect {
     Rect::from_corners(map_pt(rect.top_left(), from, to), map_pt(rect.bottom_right(), from, to))
 }
 
-/// Degrees clockwise from 12 o'clock, stretched so that the rectangle's corners lie at 45, 135, 225 and 315.
+/// Degrees clockwise from 12 o'clock, stretched so that the rectangle's corners lie at 45, 135, 225
+/// and 315.
 pub(crate) fn pt_to_angle(rect: Rect, point: Point) -> i16 {
     let from_centre = |at: i16, start: i16, end: i16| {
         i32::from(at) - (i32::from(start) + i32::from(end)).div_euclid(2)

@@ -127,8 +127,8 @@ impl Canvas {
         );
     }
 
-    /// Draws the rectangle `from` of a picture, scaled to `to`. `read` supplies any part of the picture.
-    /// `grid` is a column at which one of its words starts.
+    /// Draws the rectangle `from` of a picture, scaled to `to`. `read` supplies any part of the
+    /// picture. `grid` is a column at which one of its words starts.
     pub fn copy(
         &self,
         mac: &mut Mac,

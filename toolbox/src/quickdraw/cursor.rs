@@ -1,5 +1,5 @@
-//! The cursor. Its state is in low memory, but it is never drawn in guest RAM: the window lays it over
-//! the screen, so the mouse cannot change what an application reads there.
+//! The cursor. Its state is in low memory, but it is never drawn in guest RAM: the window lays it
+//! over the screen, so the mouse cannot change what an application reads there.
 
 use emu_core::View;
 
@@ -128,7 +128,8 @@ pub(crate) fn mouse_moved(mac: &mut Mac) {
     mac.write(CRSR_VIS, mac.read(CRSR_STATE) >= 0);
 }
 
-/// The screen as a user sees it: [`View::screen`], with the cursor laid over it unless that is hidden.
+/// The screen as a user sees it: [`View::screen`], with the cursor laid over it unless that is
+/// hidden.
 pub fn screen_with_cursor(view: View) -> Vec<u8> {
     let (memory, mut screen) = (view.memory(), view.screen().to_vec());
     if !bool::load(memory, CRSR_VIS.address()) {

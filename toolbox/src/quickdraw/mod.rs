@@ -1,7 +1,7 @@
 //! QuickDraw, for a black-and-white Macintosh. Text is in [`crate::text`].
 //!
-//! Every shape becomes a [`Region`], a `Canvas` clips that, and one blitter draws it. Each trap's body has its
-//! Inside Macintosh name, and takes records by value where Pascal does.
+//! Every shape becomes a [`Region`], a `Canvas` clips that, and one blitter draws it. Each trap's
+//! body has its Inside Macintosh name, and takes records by value where Pascal does.
 
 mod art;
 mod bits;
@@ -33,7 +33,7 @@ pub(crate) use self::{
     bits::*, bottlenecks::*, calculations::*, cursor::*, pen::*, picture::play::*,
     picture::record::*, picture::recording::*, polygons::*, ports::*, raster::image::Image,
     raster::rule::mode, records::*, region::Region, regions::*, shapes::*,
-    standard::system_resources, utilities::*,
+    standard::system_resources,
 };
 
 pub(crate) const MODULES: &[&[crate::trap::Routine]] = &[

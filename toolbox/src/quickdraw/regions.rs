@@ -67,7 +67,8 @@ fn set_rgn_bytes(mac: &mut Mac, region: RgnHandle, bytes: &[u8]) -> Trap {
     overlook_bad_handle(memory::set_handle_bytes(mac, region, bytes))
 }
 
-/// QuickDraw never looks at the Memory Manager's result, and applications get away with stale handles.
+/// QuickDraw never looks at the Memory Manager's result, and applications get away with stale
+/// handles.
 pub(super) fn overlook_bad_handle(outcome: Trap) -> Trap {
     match outcome.catch()? {
         Err(OsErr::MEMORY_FULL) => Err(OsErr::MEMORY_FULL.into()),

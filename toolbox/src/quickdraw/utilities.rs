@@ -11,8 +11,9 @@ traps! {
     0xA8D0 UnpackBits(source: Ptr<Ptr>, destination: Ptr<Ptr>, length: i16) => unpack_bits;
 }
 
-/// Park and Miller's minimal standard generator. The result is the seed's low word, and never -32768.
-pub(crate) fn random(mac: &mut Mac) -> i16 {
+/// Park and Miller's minimal standard generator. The result is the seed's low word, and never
+/// -32768.
+pub(super) fn random(mac: &mut Mac) -> i16 {
     const MULTIPLIER: u64 = 16807;
     const MODULUS: u64 = (1 << 31) - 1;
     let seed = globals(mac).rand_seed();

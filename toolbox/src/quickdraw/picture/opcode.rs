@@ -33,7 +33,8 @@ pub const TEXT: u16 = 0x28;
 pub const BY_DH: u16 = 1;
 pub const BY_DV: u16 = 2;
 
-/// A shape's opcode has the verb added, and `SAME` if it leaves out a rectangle that has not changed.
+/// A shape's opcode has the verb added, and `SAME` if it leaves out a rectangle that has not
+/// changed.
 pub const RECT: u16 = 0x30;
 pub const ROUND_RECT: u16 = 0x40;
 pub const OVAL: u16 = 0x50;

@@ -1,6 +1,6 @@
 //! Playing pictures of both versions, through the current port's bottlenecks.
 
-use super::opcode::{self, Skipped};
+use super::opcode;
 use super::reader::Reader;
 use crate::memory;
 use crate::prelude::*;

@@ -18,7 +18,8 @@ fn record(
     let Some(handle) = open_recording(mac) else { return Ok(()) };
     let (port, mut recording, mut opcodes) =
         (current_port(mac), mac.read(mac.deref(handle)), no_opcodes(mac));
-    // Hiding the pen again, as an open region or polygon does, keeps drawing out of the picture too.
+    // Hiding the pen again, as an open region or polygon does, keeps drawing out of the picture
+    // too.
     if port.pn_vis < -1 {
         return Ok(());
     }
@@ -106,7 +107,8 @@ pub(in crate::quickdraw) fn record_shape(mac: &mut Mac, verb: Verb, shape: Shape
     })
 }
 
-/// Records up to 255 characters at the pen, if a picture is open. `StdText` calls this before it draws.
+/// Records up to 255 characters at the pen, if a picture is open. `StdText` calls this before it
+/// draws.
 pub(crate) fn record_text(
     mac: &mut Mac,
     text: &[u8],

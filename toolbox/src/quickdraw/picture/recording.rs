@@ -123,7 +123,8 @@ pub(super) fn put(mac: &mut Mac, opcodes: &mut Opcodes) -> Trap {
     })
 }
 
-/// A picture that outgrows memory is cut back to its header, which shows it as empty with a size of -1.
+/// A picture that outgrows memory is cut back to its header, which shows it as empty with a size of
+/// -1.
 fn std_put_pic(mac: &mut Mac, bytes: &[u8]) -> Trap {
     const FAILED: u16 = u16::MAX;
     let Some(recording) = open_recording(mac) else { return Ok(()) };

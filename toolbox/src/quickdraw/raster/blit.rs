@@ -31,7 +31,8 @@ impl Source for Tiled {
 }
 
 impl BitMap {
-    /// The byte that holds a pixel, which need not be in bounds, and how many pixels precede it there.
+    /// The byte that holds a pixel, which need not be in bounds, and how many pixels precede it
+    /// there.
     fn locate(&self, h: i16, v: i16) -> (Address, u32) {
         /// A `PixMap` keeps flags above these bits.
         const ROW_BYTES: i16 = 0x3FFF;

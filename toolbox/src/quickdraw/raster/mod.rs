@@ -1,4 +1,5 @@
-//! Pixels: which ones a shape covers, and how they reach a bitmap. Nothing here knows of ports or traps.
+//! Pixels: which ones a shape covers, and how they reach a bitmap. Nothing here knows of ports or
+//! traps.
 
 pub mod blit;
 pub mod image;

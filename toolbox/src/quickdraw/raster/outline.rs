@@ -1,6 +1,7 @@
 //! Which pixels a shape covers: those whose centres lie inside its mathematical outline.
 //!
-//! Each function takes the rows that are wanted, so that a huge shape costs no more than what shows of it.
+//! Each function takes the rows that are wanted, so that a huge shape costs no more than what shows
+//! of it.
 
 use std::ops::Range;
 
@@ -27,7 +28,8 @@ pub fn size(rect: Rect) -> (i64, i64) {
     (length(rect.left, rect.right), length(rect.top, rect.bottom))
 }
 
-/// A rectangle whose corners are quarters of an oval: a plain rectangle and an oval are its extremes.
+/// A rectangle whose corners are quarters of an oval: a plain rectangle and an oval are its
+/// extremes.
 #[derive(Clone, Copy, Debug)]
 pub struct Rounded {
     rect: Rect,
@@ -57,15 +59,15 @@ impl Rounded {
         let mut region = Region::default();
         let push_curved = |region: &mut Region, v: i16, depth: i64| {
             let inset = self.inset_at(depth);
-            region.push_band(
+            region.push_span(
                 v..v + 1,
-                [saturate(i64::from(left) + inset)..saturate(i64::from(right) - inset)],
+                saturate(i64::from(left) + inset)..saturate(i64::from(right) - inset),
             );
         };
         for v in overlap(top..straight.start, rows) {
             push_curved(&mut region, v, i64::from(v) - i64::from(top));
         }
-        region.push_band(overlap(straight.clone(), rows), [left..right]);
+        region.push_span(overlap(straight.clone(), rows), left..right);
         for v in overlap(straight.end..bottom, rows) {
             push_curved(&mut region, v, i64::from(bottom) - 1 - i64::from(v));
         }
@@ -101,8 +103,8 @@ impl Rounded {
     }
 }
 
-/// The part of `rect` between two rays from its centre. Angles run clockwise from 12 o'clock, and stretch
-/// with the rectangle, so that 45 degrees passes through its corner.
+/// The part of `rect` between two rays from its centre. Angles run clockwise from 12 o'clock, and
+/// stretch with the rectangle, so that 45 degrees passes through its corner.
 pub fn wedge(rect: Rect, start_angle: i16, arc_angle: i16, rows: &Range<i16>) -> Region {
     let sweep = i32::from(arc_angle).abs().min(360);
     let start = (i32::from(start_angle) + i32::from(arc_angle.min(0))).rem_euclid(360);
@@ -135,7 +137,8 @@ fn tangent(degrees: i32) -> i64 {
     (f64::from(degrees).to_radians().tan() * 65536.0).round() as i64
 }
 
-/// What a pen covers on its way between two points. It hangs below and to the right of its position.
+/// What a pen covers on its way between two points. It hangs below and to the right of its
+/// position.
 pub fn line(from: Point, to: Point, pen: Point, rows: &Range<i16>) -> Region {
     let mut region = Region::default();
     if pen.h <= 0 || pen.v <= 0 {
@@ -145,12 +148,13 @@ pub fn line(from: Point, to: Point, pen: Point, rows: &Range<i16>) -> Region {
     let (from, to) = if from.v <= to.v { (from, to) } else { (to, from) };
     let covered = overlap(from.v..to.v.saturating_add(pen.v), rows);
     if from.h == to.h || from.v == to.v {
-        region.push_band(covered, [from.h.min(to.h)..from.h.max(to.h).saturating_add(pen.h)]);
+        region.push_span(covered, from.h.min(to.h)..from.h.max(to.h).saturating_add(pen.h));
         return region;
     }
     let (dh, dv) = (i64::from(to.h) - i64::from(from.h), i64::from(to.v) - i64::from(from.v));
     let run = dh.abs();
-    // How far along the pen is when it enters and leaves each row. Each position is the nearest to the true line.
+    // How far along the pen is when it enters and leaves each row. Each position is the nearest to
+    // the true line.
     let enters = |row: i64| {
         if run > dv {
             (run * (2 * row - 1)).div_euclid(2 * dv) + 1
@@ -163,7 +167,7 @@ pub fn line(from: Point, to: Point, pen: Point, rows: &Range<i16>) -> Region {
         let row = i64::from(v) - i64::from(from.v);
         let [a, b] = [enters((row + 1 - i64::from(pen.v)).max(0)), leaves(row.min(dv))]
             .map(|along| i64::from(from.h) + dh.signum() * along.clamp(0, run));
-        region.push_band(v..v + 1, [saturate(a.min(b))..saturate(a.max(b) + i64::from(pen.h))]);
+        region.push_span(v..v + 1, saturate(a.min(b))..saturate(a.max(b) + i64::from(pen.h)));
     }
     region
 }

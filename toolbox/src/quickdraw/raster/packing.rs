@@ -1,7 +1,7 @@
 //! The run-length code of PackBits.
 //!
-//! A count of 0 to 127 precedes that many bytes and one more. A count of -1 to -127 precedes one byte,
-//! which stands for 2 to 128 of itself. A count of -128 means nothing.
+//! A count of 0 to 127 precedes that many bytes and one more. A count of -1 to -127 precedes one
+//! byte, which stands for 2 to 128 of itself. A count of -128 means nothing.
 
 const LONGEST: usize = 127;
 /// A shorter run takes no more room among the literal bytes.
@@ -28,8 +28,8 @@ pub fn pack(bytes: &[u8]) -> Vec<u8> {
     packed
 }
 
-/// Unpacks until there are at least `length` bytes or the input ends. The last run is never cut short.
-/// Counts are of items of `item_bytes`, which is 2 in pictures with 16-bit pixels.
+/// Unpacks until there are at least `length` bytes or the input ends. The last run is never cut
+/// short. Counts are of items of `item_bytes`, which is 2 in pictures with 16-bit pixels.
 pub fn unpack(packed: &mut impl Iterator<Item = u8>, length: usize, item_bytes: usize) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(length);
     while bytes.len() < length {

@@ -9,9 +9,7 @@ pub mod mode {
     /// Added to a mode, it inverts the source first.
     pub const NOT: i16 = 4;
     pub const PAT_COPY: i16 = 8;
-    pub const PAT_OR: i16 = 9;
     pub const PAT_XOR: i16 = 10;
-    pub const PAT_BIC: i16 = 11;
     /// Added to a source mode, it dithers colours.
     pub const DITHER: i16 = 64;
 }
@@ -73,7 +71,8 @@ impl Rule {
     }
 }
 
-/// One of the eight source modes. Colour's modes fall back as Inside Macintosh V says they do on one bit.
+/// One of the eight source modes. Colour's modes fall back as Inside Macintosh V says they do on
+/// one bit.
 fn one_bit_mode(mode: i16) -> i16 {
     const PATTERN: i16 = 8;
     match mode & !(PATTERN | mode::DITHER) {

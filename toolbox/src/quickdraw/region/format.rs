@@ -1,8 +1,8 @@
 //! A region's bytes, in the heap and in pictures.
 //!
-//! A word with the size and the bounding box are all that a rectangle needs. Any other region goes on
-//! with its corners: for each row that has some, the row's number, their columns and an end mark; then one
-//! more end mark.
+//! A word with the size and the bounding box are all that a rectangle needs. Any other region goes
+//! on with its corners: for each row that has some, the row's number, their columns and an end
+//! mark; then one more end mark.
 
 use super::Region;
 use crate::geometry::{Point, Rect};
@@ -22,7 +22,8 @@ impl Region {
             return bounds;
         }
         let mut corners = Vec::new();
-        // 32767 is also a coordinate. As a column it can only close a span, and as a row it is not the last word.
+        // 32767 is also a coordinate. As a column it can only close a span, and as a row it is not
+        // the last word.
         while let Some(v) = words.next().filter(|&v| v != END || bottom == END) {
             while let Some(start) = words.next().filter(|&h| h != END) {
                 corners.extend([start, words.next().unwrap_or(END)].map(|h| Point { v, h }));

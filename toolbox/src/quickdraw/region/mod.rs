@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use crate::geometry::{Point, Rect};
 
-/// A region stops growing here. No region that fits in a guest's 32 KB comes near, unless it is corrupt.
+/// A region stops growing here. No region that fits in a guest's 32 KB comes near, unless it is
+/// corrupt.
 const MAX_EDGES: usize = 1 << 20;
 
 /// A set of pixels, as bands of equal rows. Equal sets have equal values.
@@ -47,13 +48,14 @@ impl Band<'_> {
 impl From<Rect> for Region {
     fn from(rect: Rect) -> Self {
         let mut region = Self::default();
-        region.push_band(rect.top..rect.bottom, [rect.left..rect.right]);
+        region.push_span(rect.top..rect.bottom, rect.left..rect.right);
         region
     }
 }
 
 impl Region {
-    /// Adds rows below all the others. The spans come in order of their starts, and may overlap or be empty.
+    /// Adds rows below all the others. The spans come in order of their starts, and may overlap or
+    /// be empty.
     pub fn push_band(&mut self, rows: Range<i16>, spans: impl IntoIterator<Item = Range<i16>>) {
         let start = self.edges.len();
         for span in spans.into_iter().filter(|span| !span.is_empty()) {
@@ -63,6 +65,11 @@ impl Region {
             }
         }
         self.close_band(rows, start);
+    }
+
+    /// Adds a rectangle below all the other rows.
+    pub fn push_span(&mut self, rows: Range<i16>, span: Range<i16>) {
+        self.push_band(rows, std::iter::once(span));
     }
 
     /// Makes a band of the edges from index `start` on.
@@ -199,7 +206,8 @@ impl Region {
         Self::from_corners(self.corners().into_iter().map(map).collect())
     }
 
-    /// The corners of the outline, row by row. Each inverts all that lies below and to the right of it.
+    /// The corners of the outline, row by row. Each inverts all that lies below and to the right of
+    /// it.
     pub fn corners(&self) -> Vec<Point> {
         let (mut corners, mut changes) = (Vec::new(), Vec::new());
         let (mut v, mut above) = (i16::MIN, &[][..]);
@@ -214,7 +222,8 @@ impl Region {
         }
     }
 
-    /// The inverse of [`Self::corners`], in any order. A span or band that is never closed is left out.
+    /// The inverse of [`Self::corners`], in any order. A span or band that is never closed is left
+    /// out.
     pub fn from_corners(mut corners: Vec<Point>) -> Self {
         corners.sort_unstable_by_key(|corner| (corner.v, corner.h));
         let mut region = Self::default();
@@ -243,7 +252,8 @@ impl Region {
     }
 }
 
-/// Appends the edges of the row that holds a pixel where `keep` says so, given whether `a` and `b` do.
+/// Appends the edges of the row that holds a pixel where `keep` says so, given whether `a` and `b`
+/// do.
 fn merge_edges(a: &[i16], b: &[i16], keep: impl Fn(bool, bool) -> bool, merged: &mut Vec<i16>) {
     let (mut i, mut j, mut inside) = (0, 0, false);
     loop {

@@ -1,3 +1,4 @@
+use super::utilities::random;
 use super::*;
 
 const FRAME_RECT: u16 = 0xA8A1;
