@@ -15,6 +15,7 @@ mod guest;
 pub mod inspect;
 mod interrupts;
 mod launch;
+mod lists;
 mod low_memory;
 mod mac;
 mod memory;
@@ -47,6 +48,7 @@ const MANAGERS: &[&[&[trap::Routine]]] = &[
     &[interrupts::TRAPS, retrace::TRAPS, trap::TRAPS],
     events::MODULES,
     launch::MODULES,
+    lists::MODULES,
     memory::MODULES,
     sane::MODULES,
     utilities::MODULES,

@@ -47,6 +47,12 @@ impl Mac {
         *self.machine.view().registers()
     }
 
+    /// The condition code in which some callbacks answer.
+    pub(crate) fn zero_flag(&self) -> bool {
+        const ZERO: u16 = 0x04;
+        self.machine.view().sr() & ZERO != 0
+    }
+
     pub(crate) fn a5<T>(&self) -> Ptr<T> {
         Ptr::at(self.machine.view().registers().a[5])
     }

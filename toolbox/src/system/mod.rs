@@ -7,6 +7,7 @@ use crate::prelude::*;
 /// Each manager that has resources adds them here.
 pub(crate) fn resources(mac: &Mac) -> ResourceFork {
     let mut resources = Vec::<Resource>::new();
+    resources.extend(crate::lists::system_resources(mac));
     resources.extend(crate::text::system_resources());
     resources.extend(crate::quickdraw::system_resources());
     resources.extend(crate::windows::system_resources(mac));

@@ -134,7 +134,7 @@ impl Editor {
             registers.a[0] = text.address().get();
             registers.d[0] = offset as u32;
         })?;
-        Ok(!zero_flag(mac))
+        Ok(!mac.zero_flag())
     }
 
     pub fn rewrap_all(&mut self, mac: &mut Mac) -> Trap {
@@ -168,9 +168,4 @@ impl Editor {
         }
         Ok(touched)
     }
-}
-
-fn zero_flag(mac: &Mac) -> bool {
-    const ZERO: u16 = 0x04;
-    mac.machine.view().sr() & ZERO != 0
 }

@@ -3,9 +3,9 @@
 use super::editor::{Editor, edit};
 use super::layout::coordinate;
 use super::record::TeHandle;
-use crate::low_memory::MOUSE;
+use crate::events::get_mouse;
 use crate::prelude::*;
-use crate::quickdraw::{dispose_rgn, global_to_local, new_rgn, scroll_rect};
+use crate::quickdraw::{dispose_rgn, new_rgn, scroll_rect};
 
 traps! {
     0xA9DD TEScroll(dh: i16, dv: i16, te: TeHandle) => te_scroll;
@@ -100,7 +100,7 @@ impl Editor {
         if !self.scrolls_itself(mac) {
             return Ok(());
         }
-        let (mouse, layout) = (global_to_local(mac, mac.read(MOUSE)), self.layout(mac));
+        let (mouse, layout) = (get_mouse(mac), self.layout(mac));
         let view = layout.record.view_rect;
         let step = |at: i16, low, high| {
             distance_into(at.into(), at.into(), low, high).signum() * layout.line_height()

@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use super::editor::{Editor, edit};
 use super::record::TeHandle;
-use crate::events::still_down;
-use crate::low_memory::{DOUBLE_TIME, MOUSE, TICKS};
+use crate::events::Tracker;
+use crate::low_memory::{DOUBLE_TIME, TICKS};
 use crate::prelude::*;
-use crate::quickdraw::global_to_local;
 
 traps! {
     0xA9D1 TESetSelect(start: i32, end: i32, te: TeHandle) => te_set_select;
@@ -38,8 +37,8 @@ pub(crate) fn te_click(mac: &mut Mac, point: Point, extend: bool, te: TeHandle) 
             true => selection.start..selection.start,
             false => unit(mac, clicked)?,
         };
-        let mut point = point;
-        loop {
+        let mut tracker = Tracker::new(point);
+        while let Some(point) = tracker.next(mac)? {
             mac.charge(Work::EditLine, 1);
             mac.write(editor.at(mac).sel_point(), point);
             let (offset, trails) = editor.layout(mac).offset_at(point);
@@ -49,10 +48,9 @@ pub(crate) fn te_click(mac: &mut Mac, point: Point, extend: bool, te: TeHandle) 
                 anchor.start.min(reached.start)..anchor.end.max(reached.end),
                 trails,
             )?;
-            if !still_down(mac)? || !editor.run_click_loop(mac)? {
+            if !tracker.is_released() && !editor.run_click_loop(mac)? {
                 break;
             }
-            point = global_to_local(mac, mac.read(MOUSE));
         }
         mac.write(editor.at(mac).click_time(), mac.read(TICKS));
         mac.write(editor.at(mac).click_location(), clicked as u16);

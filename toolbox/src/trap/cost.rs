@@ -90,6 +90,9 @@ work! {
     SoundCommand,
     SoundSample,
     SquareWaveFrame,
+    CellAdjusted,
+    CellSearched,
+    CellShown,
 
     // Windows and controls
     DefinitionCall,

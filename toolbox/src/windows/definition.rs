@@ -46,12 +46,17 @@ record! {
 impl DefProc {
     /// A definition ID is 16 times a resource's ID, plus a variant. Resource 0 stands in for one that is missing.
     pub(crate) fn get(mac: &mut Mac, kind: ResType, proc_id: i16) -> Trap<Self> {
-        let code = match resources::get_resource(mac, kind, (proc_id as u16 >> 4) as i16)?.non_nil()
-        {
+        let code = Self::of_resource(mac, kind, (proc_id as u16 >> 4) as i16)?;
+        Ok(Self { bits: (proc_id as u32 & 0xF) << 24 | code.bits })
+    }
+
+    /// One with no variant, by its resource's own ID.
+    pub(crate) fn of_resource(mac: &mut Mac, kind: ResType, id: i16) -> Trap<Self> {
+        let code = match resources::get_resource(mac, kind, id)?.non_nil() {
             Some(code) => code,
             None => resources::get_resource(mac, kind, 0)?,
         };
-        Ok(Self { bits: (proc_id as u32 & 0xF) << 24 | code.address().get() })
+        Ok(Self { bits: code.address().get() })
     }
 
     pub(crate) fn variant(self) -> i16 {
