@@ -157,7 +157,7 @@ pub(crate) fn rect_rgn(mac: &mut Mac, region: RgnHandle, rect: Rect) -> Trap {
 }
 
 pub(crate) fn offset_rgn(mac: &mut Mac, region: RgnHandle, dh: i16, dv: i16) -> Trap {
-    Region::load(mac, region).offset(dh, dv).store(mac, region)
+    scan(mac, region).offset(dh, dv).store(mac, region)
 }
 
 pub(crate) fn inset_rgn(mac: &mut Mac, handle: RgnHandle, dh: i16, dv: i16) -> Trap {

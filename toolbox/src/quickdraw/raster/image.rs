@@ -118,6 +118,12 @@ impl Image {
         self.words.copy_within(above, start);
     }
 
+    /// Adds the black pixels of a row of an image that is as wide to row `v`.
+    pub(super) fn merge_row(&mut self, v: i16, other: &Self, other_v: i16) {
+        let (range, others) = (self.row_range(v), &other.words[other.row_range(other_v)]);
+        self.words[range].iter_mut().zip(others).for_each(|(word, other)| *word |= other);
+    }
+
     /// The same pixels in another place, whose size is the same.
     pub(super) fn moved_to(self, bounds: Rect) -> Self {
         Self { bounds, ..self }

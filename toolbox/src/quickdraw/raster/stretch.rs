@@ -87,6 +87,13 @@ impl Stretch {
         if !self.changes_size() {
             return source.moved_to(part);
         }
+        let mut result = Image::new(part);
+        if self.columns.from_length == self.columns.to_length {
+            for v in part.top..part.bottom {
+                self.rows.sources(v).for_each(|row| result.merge_row(v, &source, row));
+            }
+            return result;
+        }
         // For each source column, the destination columns that it blackens.
         let targets: Vec<Range<i16>> = (source.bounds().left..source.bounds().right)
             .map(|h| {
@@ -95,7 +102,6 @@ impl Stretch {
             })
             .collect();
         let target = |h: i16| &targets[usize::from(h.abs_diff(source.bounds().left))];
-        let mut result = Image::new(part);
         for v in result.bounds().top..result.bounds().bottom {
             let rows = self.rows.sources(v);
             if v > part.top && rows == self.rows.sources(v - 1) {

@@ -45,12 +45,12 @@ fn copy_bits_agrees_with_a_model_of_single_pixels_even_within_one_bitmap() {
 fn stretching_repeats_pixels_and_shrinking_keeps_black_ones() {
     let mac = &mut blank_screen();
     let source = narrow_bitmap(mac, [0b1001_0000, 0b0000_0001]);
-    for to in [Rect::new(0, 0, 16, 4), Rect::new(0, 4, 4, 5)] {
+    for to in [Rect::new(0, 0, 16, 4), Rect::new(0, 4, 4, 5), Rect::new(5, 4, 13, 5)] {
         copy_bits(mac, source, screen_bits(mac), source.bounds, to, mode::SRC_COPY, Handle::NIL)
             .unwrap();
     }
     let (first, second) = ("##....##........", "..............##");
-    assert_shows(mac, &[first, first, second, second, "##.#............"]);
+    assert_shows(mac, &[first, first, second, second, "##.#.#..#...#..."]);
 }
 
 #[test]
