@@ -85,7 +85,7 @@ fn outlines_drawn_into_an_open_region_enclose_it_and_do_not_show() {
     close_rgn(mac, region).unwrap();
     assert_shows(mac, &["......"]);
     paint_rgn(mac, region).unwrap();
-    assert_shows(mac, &["#.....", "##....", ".##...", "......"]);
+    assert_shows(mac, &["#####.", "#..##.", "#####.", "......"]);
 }
 
 #[test]
