@@ -7,9 +7,11 @@
 #![allow(dead_code, unused_imports)]
 
 mod controls;
+mod devices;
 mod environment;
 mod error;
 mod events;
+mod files;
 mod geometry;
 mod guest;
 pub mod inspect;
@@ -37,6 +39,7 @@ mod windows;
 
 pub use environment::System;
 pub use events::{has_queued_events, keyboard};
+pub use files::SaveReport;
 pub use launch::{Outcome, Settings, run};
 pub use quickdraw::screen_with_cursor;
 pub use trap::{CostError, Costs, TrapName, missing_traps};
@@ -47,6 +50,8 @@ use mac::Mac;
 const MANAGERS: &[&[&[trap::Routine]]] = &[
     &[interrupts::TRAPS, retrace::TRAPS, trap::TRAPS],
     events::MODULES,
+    devices::MODULES,
+    files::MODULES,
     launch::MODULES,
     lists::MODULES,
     memory::MODULES,

@@ -23,7 +23,8 @@ pub(crate) struct Mac {
 pub(crate) struct ManagerState {
     pub fonts: crate::text::FontCache,
     pub environment: crate::environment::State,
-    pub resources: crate::resources::State,
+    pub completions: crate::devices::Completions,
+    pub files: crate::files::State,
     pub scrap_file: crate::scrap::ScrapFile,
     pub sound: crate::sound::State,
     /// What `GetMaskTable` gives, once it has been asked.

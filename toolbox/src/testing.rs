@@ -5,12 +5,12 @@ use std::ops::ControlFlow;
 
 use emu_core::cpu::Registers;
 use emu_core::{Console, Host, Input, Machine, Model, RamSize, Stop};
-use mac_files::ResourceFork;
+use mac_files::{MacFile, ResourceFork, Volume};
 
 use crate::launch::{self, JumpTable};
 use crate::prelude::*;
 use crate::trap::Arguments;
-use crate::{Settings, events, memory, resources, system};
+use crate::{Settings, events, files, memory, resources, system};
 
 /// Ends a test that would otherwise wait for ever.
 const LAST_FRAME: u64 = 3600;
@@ -46,16 +46,32 @@ pub(crate) fn boot_with(
     application: ResourceFork,
     input: impl IntoIterator<Item = (u64, Input)>,
 ) -> Mac {
-    let settings = Settings::default();
+    let mut volume = Volume::new("Disk");
+    volume.add_file(
+        "",
+        MacFile { resources: application.to_bytes().unwrap(), ..MacFile::new("Test") },
+    );
+    boot_from(&volume, "Test", &Settings::default(), input)
+}
+
+/// A Mac that has launched the file at `application` on this volume.
+pub(crate) fn boot_from(
+    volume: &Volume,
+    application: &str,
+    settings: &Settings,
+    input: impl IntoIterator<Item = (u64, Input)>,
+) -> Mac {
     let machine =
         Machine::new(Model::Ideal, RamSize::default(), Player(input.into_iter().collect()));
     let mut booted = Mac::new(machine, &settings.costs);
     let mac = &mut booted;
-    launch::boot(mac, &settings).unwrap();
+    launch::boot(mac, settings).unwrap();
+    files::mount(mac, volume, application, settings).unwrap();
     resources::open_system_file(mac, system::resources(mac)).unwrap();
     let table = JumpTable { above_a5: 64, below_a5: 1024, offset: 32, entries: &[] };
     launch::make_world(mac, &table, "Test").unwrap();
-    resources::open_application(mac, &application).unwrap();
+    files::announce_documents(mac).unwrap();
+    resources::open_application(mac).unwrap();
     mac.settle().unwrap();
     mac.machine.set_sr(0x2000);
     booted
@@ -111,6 +127,17 @@ impl Mac {
 
     pub(crate) fn trap<R: Stored>(&mut self, word: u16, arguments: impl Arguments) -> R {
         self.try_trap(word, arguments).unwrap()
+    }
+
+    /// Executes a Toolbox trap whose selector goes in D0.
+    pub(crate) fn selector_trap<R: Stored>(
+        &mut self,
+        word: u16,
+        selector: u16,
+        arguments: impl Arguments,
+    ) -> R {
+        self.machine.registers_mut().d[0] = selector.into();
+        self.trap(word, arguments)
     }
 
     /// Executes a trap that takes its arguments in registers.

@@ -38,6 +38,13 @@ impl Mac {
         value.store(self.machine.memory_mut(), to.address());
     }
 
+    /// Stores a result that the caller may decline, by passing nil for it.
+    pub(crate) fn write_unless_nil<T: Stored>(&mut self, to: Ptr<T>, value: T) {
+        if !to.is_nil() {
+            self.write(to, value);
+        }
+    }
+
     /// Replaces a value with a function of itself.
     pub(crate) fn update<T: Stored>(&mut self, at: Ptr<T>, change: impl FnOnce(T) -> T) {
         self.write(at, change(self.read(at)));

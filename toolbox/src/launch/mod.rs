@@ -6,7 +6,7 @@ mod segments;
 use std::path::PathBuf;
 
 use emu_core::{Machine, Notice, Stop};
-use mac_files::{Application, ResourceFork, Volume};
+use mac_files::{Application, MacFile, ResourceFork, Volume};
 
 pub(crate) use boot::boot;
 
@@ -14,7 +14,7 @@ use crate::low_memory::*;
 use crate::memory::{self, APPL_ZONE};
 use crate::prelude::*;
 use crate::trap::{Entry, Routine};
-use crate::{Costs, resources, system};
+use crate::{Costs, SaveReport, files, resources, system};
 
 pub(crate) const MODULES: &[&[Routine]] = &[segments::TRAPS];
 
@@ -32,6 +32,15 @@ pub struct Settings {
     /// Where the files that the guest writes go, and are found again. With none they last for the
     /// run alone.
     pub save_dir: Option<PathBuf>,
+    /// Whether `save_dir` is the application's own folder on the host. The guest then sees only the
+    /// files at its top, and those that cannot be read are no error.
+    pub save_in_place: bool,
+    /// The host's files that the run was given. They are never changed, even inside `save_dir`.
+    pub inputs: Vec<PathBuf>,
+    /// Volumes to mount besides the application's.
+    pub mounts: Vec<Volume>,
+    /// Documents to launch with. They are put in the application's folder.
+    pub documents: Vec<MacFile>,
     /// The model of Toolbox time.
     pub costs: Costs,
     /// The version of the System.
@@ -45,6 +54,10 @@ impl Default for Settings {
         Self {
             date: DATE,
             save_dir: None,
+            save_in_place: false,
+            inputs: Vec::new(),
+            mounts: Vec::new(),
+            documents: Vec::new(),
             costs: Costs::default(),
             system: crate::System::default(),
         }
@@ -58,6 +71,8 @@ pub struct Outcome {
     pub stop: Stop,
     /// The machine as the application left it.
     pub machine: Machine,
+    /// What it did with the save folder.
+    pub saves: SaveReport,
 }
 
 /// Launches an application from its volume, and runs it to the end.
@@ -72,12 +87,12 @@ pub fn run(
     mac.machine.announce(Notice::Launch);
     let stop = mac.run_to_end(|mac| {
         boot(mac, settings)?;
-        // FILES: mount `volume` here, with `settings.save_dir`.
-        let _ = volume;
+        files::mount(mac, volume, application.path, settings)?;
         resources::open_system_file(mac, system::resources(mac))?;
         let table = JumpTable::of(&application.resources)?;
         make_world(mac, &table, &application.file.name)?;
-        resources::open_application(mac, &application.resources)?;
+        files::announce_documents(mac)?;
+        resources::open_application(mac)?;
 
         mac.charge(Work::Launch, 1);
         mac.settle()?;
@@ -86,7 +101,8 @@ pub fn run(
         mac.enter_guest(mac.a5::<u8>().byte_add(table.offset.wrapping_add(2)))
     });
     mac.machine.finish(&stop);
-    Outcome { stop, machine: mac.machine }
+    let saves = files::finish(&mut mac);
+    Outcome { stop, machine: mac.machine, saves }
 }
 
 /// `CODE 0`.

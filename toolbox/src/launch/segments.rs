@@ -5,7 +5,7 @@ use emu_core::Stop;
 use crate::low_memory::{APP_PARM_HANDLE, CUR_AP_NAME, CUR_AP_REF_NUM, CUR_JT_OFFSET, CURRENT_A5};
 use crate::memory::{self, LOCKED, PURGEABLE};
 use crate::prelude::*;
-use crate::resources::get_resource;
+use crate::resources::{self, get_resource, load_resource};
 
 traps! {
     0xA9F0 LoadSeg(segment: i16) => load_seg;
@@ -84,7 +84,9 @@ fn unload_seg(mac: &mut Mac, routine: Ptr<u16>) -> Trap {
 }
 
 fn segment_handle(mac: &mut Mac, segment: i16) -> Trap<Handle<SegmentHeader>> {
-    let handle = get_resource(mac, ResType::CODE, segment).catch()?.unwrap_or_default();
+    let handle = get_resource(mac, ResType::CODE, segment)?;
+    // A segment is loaded even while `ResLoad` is off.
+    load_resource(mac, handle)?;
     if handle.is_nil() || mac.deref(handle).is_nil() {
         return crash(format!(
             "CODE {segment} is missing, or there is no room for it (system error 15)"
@@ -105,6 +107,7 @@ fn entries(
 }
 
 fn exit_to_shell(mac: &mut Mac) -> Trap {
+    resources::update_all(mac)?;
     mac.settle()?;
     Err(Stop::Exit.into())
 }

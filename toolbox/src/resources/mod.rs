@@ -1,53 +1,79 @@
-//! The Resource Manager.
+//! The Resource Manager. Maps live in the guest's heap, and data is read through the File Manager.
 
-use std::collections::BTreeMap;
+mod chain;
+mod editing;
+mod inquiry;
+mod loading;
+mod map;
+mod partial;
+#[cfg(test)]
+mod tests;
+mod writing;
 
-use emu_core::Notice;
-use mac_files::ResourceFork;
+use std::marker::PhantomData;
 
-use crate::memory;
+pub(crate) use chain::{open_application, open_system_file};
+pub(crate) use inquiry::{ResourceInfo, list_resources, resource_info};
+pub(crate) use loading::{
+    detach_resource, get_named_resource, get_resource, load_resource, release_resource,
+};
+
+pub(crate) use writing::update_all;
+
 use crate::prelude::*;
-use crate::trap::Routine;
+use crate::trap::{Call, Reply, Routine};
 
-pub(crate) const MODULES: &[&[Routine]] = &[TRAPS];
+pub(crate) const MODULES: &[&[Routine]] =
+    &[chain::TRAPS, editing::TRAPS, inquiry::TRAPS, loading::TRAPS, partial::TRAPS, writing::TRAPS];
 
-traps! {
-    0xA9A0 GetResource(kind: ResType, id: i16) -> Handle => get_resource;
-}
+pub(crate) const RES_ERR: Ptr<OsErr> = Ptr::at(0xA60);
+/// Whether getting a resource reads its data too.
+pub(crate) const RES_LOAD: Ptr<bool> = Ptr::at(0xA5E);
+/// The reference number of the file where searches start.
+pub(crate) const CUR_MAP: Ptr<i16> = Ptr::at(0xA5A);
+const RES_ERR_PROC: Ptr<ProcPtr> = Ptr::at(0xAF2);
+/// Set for one call, which then heeds `TMP_RES_LOAD` in place of `RES_LOAD`.
+const ROM_MAP_INSERT: Ptr<bool> = Ptr::at(0xB9E);
+const TMP_RES_LOAD: Ptr<bool> = Ptr::at(0xB9F);
 
-#[derive(Default)]
-pub(crate) struct State {
-    forks: Vec<ResourceFork>,
-    loaded: BTreeMap<(ResType, i16), Handle>,
-}
+pub(crate) const RESOURCE_NOT_FOUND: OsErr = OsErr(-192);
+const FILE_NOT_OPEN: OsErr = OsErr(-193);
+const ADD_FAILED: OsErr = OsErr(-194);
+const REMOVE_FAILED: OsErr = OsErr(-196);
+const ATTRIBUTE_FORBIDS: OsErr = OsErr(-198);
+const BAD_MAP: OsErr = OsErr(-199);
 
-pub(crate) fn open_system_file(mac: &mut Mac, fork: ResourceFork) -> Trap {
-    mac.state.resources.forks.push(fork);
-    Ok(())
-}
-
-pub(crate) fn open_application(mac: &mut Mac, fork: &ResourceFork) -> Trap {
-    open_system_file(mac, fork.clone())
-}
-
-pub(crate) fn get_resource(mac: &mut Mac, kind: ResType, id: i16) -> Trap<Handle> {
-    let state = &mac.state.resources;
-    if let Some(&handle) =
-        state.loaded.get(&(kind, id)).filter(|&&handle| !mac.deref(handle).is_nil())
-    {
-        return Ok(handle);
+/// Leaves the result code in `ResErr`, and gives the value or else `on_failure`.
+fn report<T>(mac: &mut Mac, outcome: Trap<T>, on_failure: T) -> Trap<T> {
+    let outcome = outcome.catch()?;
+    mac.write(ROM_MAP_INSERT, false);
+    mac.write(RES_ERR, outcome.as_ref().err().copied().unwrap_or_default());
+    if let (Err(error), Some(handler)) = (&outcome, mac.read(RES_ERR_PROC).non_nil()) {
+        mac.call_with_registers(handler, |registers| registers.d[0] = error.0 as u32)?;
     }
-    let Some(resource) = state.forks.iter().rev().find_map(|fork| fork.get(kind, id)) else {
-        return Ok(Handle::NIL);
-    };
-    let data = resource.data.clone();
-    let handle = memory::handle_with_bytes(mac, &data)?;
-    mac.state.resources.loaded.insert((kind, id), handle);
-    let start = mac.deref::<u8>(handle).address();
-    mac.machine.announce(Notice::ResourceLoaded {
-        kind: kind.0,
-        id,
-        bytes: start..start + data.len() as u32,
-    });
-    Ok(handle)
+    Ok(outcome.unwrap_or(on_failure))
+}
+
+/// A result that is zero after a failure, whose code goes to `ResErr`.
+struct ResStatus<R = ()>(PhantomData<R>);
+
+impl<R: Stored + Default> Reply for ResStatus<R> {
+    type Value = R;
+
+    fn give(mac: &mut Mac, call: Call, outcome: Trap<R>) -> Trap {
+        let value = report(mac, outcome, R::default());
+        R::give(mac, call, value)
+    }
+}
+
+/// Like [`ResStatus`], for a result that is -1 after a failure.
+struct OrMinusOne<R>(PhantomData<R>);
+
+impl<R: Stored + From<i8>> Reply for OrMinusOne<R> {
+    type Value = R;
+
+    fn give(mac: &mut Mac, call: Call, outcome: Trap<R>) -> Trap {
+        let value = report(mac, outcome, R::from(-1));
+        R::give(mac, call, value)
+    }
 }

@@ -47,6 +47,12 @@ work! {
     EventPoll,
 
     // Files and resources
+    ResourceExamined,
+    FileTransfer,
+    FileByte,
+    CatalogSearch,
+    CatalogRecord,
+    DiskBlockAllocated,
 
     // QuickDraw
     ClipSetup,

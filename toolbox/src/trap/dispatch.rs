@@ -7,8 +7,8 @@ use super::number::TrapNumber;
 use super::registry::{Native, TrapName};
 use super::selector::Selector;
 use super::{Call, Entry};
-use crate::interrupts;
 use crate::prelude::*;
+use crate::{interrupts, resources};
 
 const LEVEL_1_INTERRUPT: Vector = Vector::interrupt(1);
 
@@ -60,7 +60,9 @@ impl Mac {
             Some(Entry::Exception(vector)) => crash(interrupts::describe_fault(self, vector)),
             // A patch has chained to the trap that it replaced.
             Some(Entry::Unimplemented) => self.lack(self.latest_patched_trap.number()),
-            Some(Entry::AfterApplication) => Err(Stop::Exit.into()),
+            Some(Entry::AfterApplication) => {
+                resources::update_all(self).and(Err(Stop::Exit.into()))
+            }
             Some(Entry::Resume(_)) | None => nowhere(),
         }
     }

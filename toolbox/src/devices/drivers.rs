@@ -1,0 +1,88 @@
+//! The built-in drivers, which answer as those of a Mac with nothing attached.
+
+use super::{
+    CONTROL_REFUSED, ControlRequest, IoRequest, NO_DISK, NO_SUCH_DRIVE, NativeDriver, Operation,
+    Progress, STATUS_REFUSED, drives,
+};
+use crate::files::DISK_DRIVER;
+use crate::prelude::*;
+
+pub(super) const FLOPPY_DRIVER: i16 = -5;
+
+pub(super) const NATIVE_DRIVERS: &[NativeDriver] = &[
+    NativeDriver {
+        name: ".Sony",
+        ref_num: FLOPPY_DRIVER,
+        starts_open: true,
+        serve: empty_floppy_drive,
+    },
+    NativeDriver { name: ".AIn", ref_num: -6, starts_open: false, serve: serial_port },
+    NativeDriver { name: ".AOut", ref_num: -7, starts_open: false, serve: serial_port },
+    NativeDriver { name: ".BIn", ref_num: -8, starts_open: false, serve: serial_port },
+    NativeDriver { name: ".BOut", ref_num: -9, starts_open: false, serve: serial_port },
+    NativeDriver { name: ".MPP", ref_num: -10, starts_open: false, serve: apple_talk },
+    NativeDriver { name: ".ATP", ref_num: -11, starts_open: false, serve: apple_talk },
+    NativeDriver { name: ".SCSI00", ref_num: DISK_DRIVER, starts_open: true, serve: hard_disk },
+];
+
+const IO_ERROR: OsErr = OsErr(-36);
+const PORT_NOT_CONFIGURED: OsErr = OsErr(-98);
+/// The status call that describes a drive.
+const DRIVE_STATUS: i16 = 8;
+
+fn empty_floppy_drive(
+    mac: &mut Mac,
+    operation: Operation,
+    request: Ptr<IoRequest>,
+) -> Trap<Progress> {
+    match operation {
+        Operation::Read | Operation::Write | Operation::Control(_) => Err(NO_DISK.into()),
+        _ => disk(mac, operation, request),
+    }
+}
+
+/// Its volumes are files and folders, with no blocks under them to read.
+fn hard_disk(mac: &mut Mac, operation: Operation, request: Ptr<IoRequest>) -> Trap<Progress> {
+    match operation {
+        Operation::Read | Operation::Write => Err(IO_ERROR.into()),
+        Operation::Control(_) => Err(CONTROL_REFUSED.into()),
+        _ => disk(mac, operation, request),
+    }
+}
+
+fn disk(mac: &mut Mac, operation: Operation, request: Ptr<IoRequest>) -> Trap<Progress> {
+    match operation {
+        Operation::Status(DRIVE_STATUS) => {
+            let drive =
+                drives::numbered(mac, mac.read(request.header().volume()))?.ok_or(NO_SUCH_DRIVE)?;
+            let track = request.cast::<ControlRequest>().parameters().cast::<u16>();
+            mac.write(track, 0);
+            mac.write(track.after(), mac.read(drive));
+            Ok(Progress::Done)
+        }
+        Operation::Status(_) => Err(STATUS_REFUSED.into()),
+        _ => Ok(Progress::Done),
+    }
+}
+
+/// It takes any setting and swallows what is written. Nothing ever arrives.
+fn serial_port(mac: &mut Mac, operation: Operation, request: Ptr<IoRequest>) -> Trap<Progress> {
+    const BYTES_WAITING: i16 = 2;
+    const LINE_STATUS: i16 = 8;
+
+    let answer = request.cast::<ControlRequest>().parameters();
+    match operation {
+        Operation::Read if mac.read(request.requested()) > 0 => return Ok(Progress::Pending),
+        Operation::Write => mac.write(request.actual(), mac.read(request.requested())),
+        Operation::Status(BYTES_WAITING) => mac.write(answer.cast(), 0_u32),
+        Operation::Status(LINE_STATUS) => mac.write(answer.cast(), [0_u8; 6]),
+        Operation::Status(_) => return Err(STATUS_REFUSED.into()),
+        _ => {}
+    }
+    Ok(Progress::Done)
+}
+
+/// AppleTalk is inactive, so its drivers never open.
+fn apple_talk(_: &mut Mac, _: Operation, _: Ptr<IoRequest>) -> Trap<Progress> {
+    Err(PORT_NOT_CONFIGURED.into())
+}

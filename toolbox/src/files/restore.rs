@@ -1,0 +1,188 @@
+//! Lays what is in the save folder over the volumes.
+
+use std::collections::BTreeSet;
+use std::fs::{self, DirEntry};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use mac_files::MacFile;
+
+use super::catalog::{Catalog, DEEPEST_FOLDER, MOST_SAVED_BYTES, MOST_SAVED_FILES};
+use super::host_names::{DELETED_LIST, MOUNTS_FOLDER, VOLUME_FOLDER, unescape};
+use super::mount::imported;
+use super::names::{LONGEST_NAME, fit};
+use super::save::{SaveFolder, companion_of};
+use super::{Item, Kind};
+use crate::Settings;
+
+pub(super) fn restore(
+    catalog: &mut Catalog,
+    folder: &mut SaveFolder,
+    roots: &[Item],
+    settings: &Settings,
+) {
+    let Some(top) = &settings.save_dir else { return };
+    *folder = SaveFolder::new(top, &settings.inputs);
+    let mut reader = Reader { catalog, folder, top, settings, entries_left: 2 * MOST_SAVED_FILES };
+    reader.attempt(DELETED_LIST.as_ref(), |reader| reader.apply_deletions(roots));
+    for &root in roots.iter().filter(|&&root| root != reader.catalog.home).collect::<Vec<_>>() {
+        reader.read_folder(root, &reader.catalog.saved_path(root));
+    }
+    reader.read_folder(reader.catalog.home, "".as_ref());
+}
+
+struct Reader<'a> {
+    catalog: &'a mut Catalog,
+    folder: &'a mut SaveFolder,
+    top: &'a Path,
+    settings: &'a Settings,
+    entries_left: usize,
+}
+
+impl Reader<'_> {
+    /// What cannot be read is reported, and never written over.
+    fn attempt(&mut self, path: &Path, read: impl FnOnce(&mut Self) -> io::Result<()>) {
+        match read(self) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                self.folder.protect(path);
+                // The application's own folder may hold anything.
+                if !self.settings.save_in_place {
+                    self.folder.complain("read", path, &error);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The contents of a plain file, which no link leads to.
+    fn read(&self, path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
+        let path = self.top.join(path);
+        let metadata = fs::symlink_metadata(&path)?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a plain file"));
+        }
+        if metadata.len() > most_bytes as u64 {
+            return Err(over_limit());
+        }
+        fs::read(path)
+    }
+
+    fn apply_deletions(&mut self, roots: &[Item]) -> io::Result<()> {
+        let list = self.read(DELETED_LIST.as_ref(), MOST_SAVED_BYTES)?;
+        let deleted: BTreeSet<PathBuf> =
+            String::from_utf8_lossy(&list).lines().map(PathBuf::from).collect();
+        let catalog = &mut *self.catalog;
+        let is_needed = |item| catalog.ancestry(catalog.home).any(|(around, _)| around == item);
+        let items = roots.iter().flat_map(|&root| catalog.subtree(root).into_iter().skip(1));
+        let gone =
+            items.filter(|&item| deleted.contains(&catalog.saved_path(item)) && !is_needed(item));
+        for item in gone.collect::<Vec<_>>() {
+            catalog.forget(item);
+        }
+        self.folder.listed_deletions = deleted.len();
+        catalog.changes.deleted = deleted;
+        Ok(())
+    }
+
+    fn read_folder(&mut self, folder: Item, path: &Path) {
+        self.attempt(path, |reader| {
+            let listing = fs::read_dir(reader.folder.reach(path)?)?;
+            let mut entries =
+                listing.take(reader.entries_left + 1).collect::<io::Result<Vec<_>>>()?;
+            reader.entries_left =
+                reader.entries_left.checked_sub(entries.len()).ok_or_else(over_limit)?;
+            entries.sort_by_key(DirEntry::file_name);
+            for entry in entries {
+                let path = path.join(entry.file_name());
+                reader.attempt(&path, |reader| reader.read_entry(folder, &entry, &path));
+            }
+            Ok(())
+        });
+    }
+
+    fn read_entry(&mut self, folder: Item, entry: &DirEntry, path: &Path) -> io::Result<()> {
+        let (host_name, host_type) =
+            (entry.file_name().to_string_lossy().into_owned(), entry.file_type()?);
+        let is_reserved =
+            [VOLUME_FOLDER, MOUNTS_FOLDER, DELETED_LIST].map(Path::new).contains(&path);
+        let is_companion = host_name
+            .strip_prefix('%')
+            .is_some_and(|owner| entry.path().with_file_name(owner).is_file());
+        if host_name.starts_with('.')
+            || is_reserved
+            || is_companion
+            || self.folder.is_protected(path)
+        {
+            return Ok(());
+        }
+        let name = fit(&unescape(&host_name), LONGEST_NAME);
+        if host_type.is_file() {
+            let file = self.read_file(name, path)?;
+            self.adopt(folder, Kind::File, file, path)?;
+        } else if host_type.is_dir()
+            && (!self.settings.save_in_place || path.starts_with(VOLUME_FOLDER))
+        {
+            if self.catalog.ancestry(folder).count() > DEEPEST_FOLDER {
+                return Err(io::Error::other(format!(
+                    "it lies more than {DEEPEST_FOLDER} folders deep"
+                )));
+            }
+            let inner = self.adopt(folder, Kind::Folder, MacFile::new(name), path)?;
+            self.read_folder(inner, path);
+        } else {
+            self.folder.protect(path);
+        }
+        Ok(())
+    }
+
+    fn read_file(&self, name: String, path: &Path) -> io::Result<MacFile> {
+        /// More than an AppleDouble file holds besides its fork.
+        const HEADER_ROOM: usize = 4096;
+        let room = self.catalog.free_bytes();
+        let mut file = MacFile::plain(&name, self.read(path, room)?);
+        for companion in [companion_of(path, "._"), companion_of(path, "%")] {
+            match self.read(&companion, room + HEADER_ROOM) {
+                Ok(bytes) => {
+                    file.merge_apple_double(&bytes).map_err(io::Error::other)?;
+                    break;
+                }
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(MacFile { name, ..file })
+    }
+
+    /// Puts a saved file in place of the input's, or joins a saved folder to the input's.
+    fn adopt(&mut self, folder: Item, kind: Kind, file: MacFile, path: &Path) -> io::Result<Item> {
+        let new = imported(kind, file, self.settings.date);
+        let (size, existing) = (new.size(), self.catalog.child(folder, &new.file.name));
+        let is_taken = |item| {
+            self.catalog.node(item).is_ok_and(|old| old.kind != kind || old.found_at.is_some())
+        };
+        if existing.is_some_and(is_taken) {
+            return Err(io::Error::other(
+                "to a Mac it has the name of something else in its folder",
+            ));
+        }
+        let item = existing.unwrap_or_else(|| {
+            self.catalog
+                .insert(folder, imported(kind, MacFile::new(&new.file.name), self.settings.date))
+        });
+        if self.catalog.reserve(item, size).is_err() {
+            if existing.is_none() {
+                self.catalog.forget(item);
+            }
+            return Err(over_limit());
+        }
+        if let Ok(node) = self.catalog.node_mut(item) {
+            (node.file, node.found_at) = (new.file, Some(path.to_owned()));
+        }
+        Ok(item)
+    }
+}
+
+fn over_limit() -> io::Error {
+    let megabytes = MOST_SAVED_BYTES >> 20;
+    io::Error::other(format!("a save folder may hold {megabytes} MiB in {MOST_SAVED_FILES} files"))
+}

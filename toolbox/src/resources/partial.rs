@@ -1,0 +1,81 @@
+//! Reading and writing part of a resource, in its file and not in memory.
+
+use std::ops::Range;
+
+use super::chain::entry_of;
+use super::editing::unprotected;
+use super::map::Entry;
+use super::{ResStatus, writing};
+use crate::files;
+use crate::prelude::*;
+
+traps! {
+    0xA822/1 ReadPartialResource(resource: Handle, offset: i32, buffer: Ptr, count: i32) -> ResStatus
+        => read_partial_resource;
+    0xA822/2 WritePartialResource(resource: Handle, offset: i32, buffer: Ptr, count: i32) -> ResStatus
+        => write_partial_resource;
+    0xA822/3 SetResourceSize(resource: Handle, size: i32) -> ResStatus => set_resource_size;
+}
+
+/// The call worked, but the copy in memory may differ from the file's.
+const RESOURCE_IN_MEMORY: OsErr = OsErr(-188);
+/// The call worked, by making the resource longer.
+const WRITING_PAST_END: OsErr = OsErr(-189);
+const OUT_OF_BOUNDS: OsErr = OsErr(-190);
+
+/// A fork's offsets reach no further.
+const LARGEST_RESOURCE: i32 = 0xFF_FFFF;
+
+fn part(offset: i32, count: i32) -> Trap<Range<usize>> {
+    if offset < 0 || count < 0 || offset.saturating_add(count) > LARGEST_RESOURCE {
+        return Err(OUT_OF_BOUNDS.into());
+    }
+    Ok(offset as usize..(offset + count) as usize)
+}
+
+fn warn_if_loaded(mac: &Mac, entry: Entry) -> Trap {
+    if entry.is_loaded(mac) { Err(RESOURCE_IN_MEMORY.into()) } else { Ok(()) }
+}
+
+fn read_partial_resource(
+    mac: &mut Mac,
+    handle: Handle,
+    offset: i32,
+    buffer: Ptr,
+    count: i32,
+) -> Trap {
+    let entry = entry_of(mac, handle)?;
+    let bytes = entry.stored(mac)?.get(part(offset, count)?).ok_or(OUT_OF_BOUNDS)?.to_vec();
+    mac.write_bytes(buffer, &bytes);
+    mac.charge(Work::FileByte, count);
+    warn_if_loaded(mac, entry)
+}
+
+fn write_partial_resource(
+    mac: &mut Mac,
+    handle: Handle,
+    offset: i32,
+    buffer: Ptr,
+    count: i32,
+) -> Trap {
+    let (entry, part) = (unprotected(mac, handle)?, part(offset, count)?);
+    let (span, bytes) = (entry.span(mac)?, mac.read_bytes(buffer, count as u32));
+    if part.end <= span.len() {
+        files::write_fork(mac, entry.map.ref_num(mac), span.start + part.start, &bytes)?;
+        mac.charge(Work::FileByte, count);
+        return warn_if_loaded(mac, entry);
+    }
+    let mut data = entry.stored(mac)?.to_vec();
+    data.resize(part.start, 0);
+    data.extend(bytes);
+    writing::store(mac, entry.map, vec![(entry, data)])?;
+    Err(WRITING_PAST_END.into())
+}
+
+fn set_resource_size(mac: &mut Mac, handle: Handle, size: i32) -> Trap {
+    let entry = unprotected(mac, handle)?;
+    let mut data = entry.stored(mac)?.to_vec();
+    data.resize(part(0, size)?.end, 0);
+    writing::store(mac, entry.map, vec![(entry, data)])?;
+    warn_if_loaded(mac, entry)
+}
