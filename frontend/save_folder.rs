@@ -7,7 +7,14 @@ use anyhow::{Context, Result, ensure};
 /// A folder that need not exist yet.
 pub struct SaveFolder {
     path: PathBuf,
-    is_temporary: bool,
+    kind: Kind,
+}
+
+#[derive(PartialEq, Eq)]
+enum Kind {
+    Lasting,
+    InPlace,
+    Temporary,
 }
 
 impl SaveFolder {
@@ -15,7 +22,7 @@ impl SaveFolder {
         let is_file =
             path.ancestors().find(|place| place.exists()).is_some_and(|place| !place.is_dir());
         ensure!(!is_file, "cannot save in {}: it is not a folder", path.display());
-        Ok(Self { path: path.to_owned(), is_temporary: false })
+        Ok(Self { path: path.to_owned(), kind: Kind::Lasting })
     }
 
     /// For plain play, in which a user expects to find high scores again.
@@ -25,14 +32,23 @@ impl SaveFolder {
         Self::at(Path::new(&format!("{}.saved", application.replace(is_unsafe, "_"))))
     }
 
+    pub fn beside(application: &Path) -> Self {
+        let folder = application.parent().filter(|folder| *folder != Path::new(""));
+        Self { path: folder.unwrap_or(Path::new(".")).to_owned(), kind: Kind::InPlace }
+    }
+
     /// For a run that must repeat, and so must not meet earlier saves. It outlasts the run only if
     /// something was saved.
     pub fn temporary() -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("vblprof-saved-").tempdir();
         Ok(Self {
             path: folder.context("cannot make a temporary save folder")?.keep(),
-            is_temporary: true,
+            kind: Kind::Temporary,
         })
+    }
+
+    pub fn is_in_place(&self) -> bool {
+        self.kind == Kind::InPlace
     }
 
     pub fn path(&self) -> &Path {
@@ -42,7 +58,7 @@ impl SaveFolder {
 
 impl Drop for SaveFolder {
     fn drop(&mut self) {
-        if self.is_temporary {
+        if self.kind == Kind::Temporary {
             // This fails, as it should, unless the folder is empty.
             _ = std::fs::remove_dir(&self.path);
         }

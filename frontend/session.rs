@@ -6,13 +6,15 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use emu_core::{Machine, Stop};
+use mac_files::MacFile;
 use profiler_plugin::{Options, Profiler, Recording};
-use toolbox::{Settings, System};
+use toolbox::{SaveReport, Settings, System};
 
 use crate::cli::{self, Measuring, Running};
 use crate::host::{Driver, Plan};
 use crate::script::Script;
-use crate::subject::{Code, Subject};
+use crate::save_folder::SaveFolder;
+use crate::subject::{self, Code, Subject};
 use crate::text_file;
 
 /// Each native routine that waits for guest code holds some host stack.
@@ -35,6 +37,7 @@ pub struct Finished {
     pub screen: Vec<u8>,
     /// The calls that were open at the end, innermost first.
     pub backtrace: Vec<String>,
+    pub saves: SaveReport,
     /// What went wrong outside the guest.
     pub errors: Vec<anyhow::Error>,
 }
@@ -71,7 +74,8 @@ impl<'a> Session<'a> {
 
     /// The files that no output may replace.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let given = [&self.running.script, &self.running.trap_costs].into_iter().flatten();
+        let Running { script, trap_costs, open, mount, .. } = self.running;
+        let given = script.iter().chain(trap_costs).chain(open).chain(mount);
         self.subject.inputs.iter().chain(given).cloned().collect()
     }
 
@@ -79,10 +83,12 @@ impl<'a> Session<'a> {
     pub fn run(
         mut self,
         plan: Plan,
-        save_folder: &Path,
+        save_folder: &SaveFolder,
         meanwhile: impl FnOnce(),
     ) -> Result<Finished> {
-        self.settings.save_dir = Some(save_folder.to_owned());
+        self.settings.save_dir = Some(save_folder.path().to_owned());
+        self.settings.save_in_place = save_folder.is_in_place();
+        self.settings.inputs = self.inputs();
         std::thread::scope(|scope| {
             let builder = std::thread::Builder::new().stack_size(MACHINE_STACK_BYTES);
             let machine = builder
@@ -102,29 +108,26 @@ impl<'a> Session<'a> {
         machine.set_precise(running.precise);
         machine.add_plugin(profiler.clone());
 
-        let (stop, machine) = match &subject.code {
+        let (stop, machine, saves) = match &subject.code {
             Code::Application { volume, path } => {
                 let outcome =
                     toolbox::run(machine, volume, &volume.application(Some(path))?, &settings);
-                (outcome.stop, outcome.machine)
+                (outcome.stop, outcome.machine, outcome.saves)
             }
             Code::Bare(image) => {
                 let stop = machine
                     .run_bare(image)
                     .with_context(|| format!("cannot run {}", subject.name))?;
-                (stop, machine)
+                (stop, machine, SaveReport::default())
             }
         };
 
         let view = machine.view();
-        let (recorded_input, mut errors) = driver.borrow_mut().finish(view, &stop);
         let mut profiler = profiler.borrow_mut();
-        if recorded_input.is_some() {
-            profiler.description_mut().script = recorded_input;
-        }
+        let (backtrace, mut recording) = (profiler.backtrace(), profiler.recording(view));
+        let mut errors = driver.borrow_mut().finish(view, &stop, &mut recording);
         errors.extend(profiler.verdict().err().map(Into::into));
-        let (backtrace, recording) = (profiler.backtrace(), profiler.recording(view));
-        Ok(Finished { stop, recording, screen: view.screen().to_vec(), backtrace, errors })
+        Ok(Finished { stop, recording, screen: view.screen().to_vec(), backtrace, saves, errors })
     }
 }
 
@@ -132,6 +135,8 @@ fn settings(running: &Running) -> Result<Settings> {
     let mut settings = Settings::default();
     settings.system = if running.system == 6 { System::Six } else { System::Seven };
     settings.date = running.date.unwrap_or(settings.date);
+    settings.documents = running.open.iter().map(MacFile::open).collect::<Result<_, _>>()?;
+    settings.mounts = running.mount.iter().map(|path| subject::volume(path)).collect::<Result<_>>()?;
     if let Some(path) = &running.trap_costs {
         let text = text_file::read(path)?;
         settings.costs.replace(&text).with_context(|| format!("cannot use {}", path.display()))?;

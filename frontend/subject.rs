@@ -41,13 +41,14 @@ impl Origin {
 
     fn volume(&self) -> Result<Volume> {
         Ok(match self {
+            Self::File(path) if path.is_dir() => Volume::open_folder(path)?,
             Self::File(path) => Volume::open(path)?,
             Self::Sample(sample) => Volume::from_bytes(sample.name, sample.application)?,
         })
     }
 }
 
-/// Unpacks a file, or a `sample:NAME`.
+/// Reads a folder, or unpacks a file or a `sample:NAME`.
 pub fn volume(file: &Path) -> Result<Volume> {
     Origin::of(file)?.volume()
 }

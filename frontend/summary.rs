@@ -1,13 +1,17 @@
 //! What is said on standard error once a run is over.
 
+use std::path::Path;
+
 use emu_core::{Cycles, Stop};
 use profiler_plugin::Recording;
+use toolbox::SaveReport;
 
 use crate::session::Finished;
 use crate::terminal::{self, counted};
 
 /// A runaway recursion would otherwise fill the terminal.
 const LONGEST_BACKTRACE: usize = 40;
+const FILES_NAMED: usize = 20;
 
 pub fn of_run(finished: &Finished) {
     let Finished { stop, recording, .. } = finished;
@@ -50,6 +54,18 @@ pub fn of_run(finished: &Finished) {
         count => format!("; dropped {count} that found it locked"),
     };
     terminal::say(format_args!("Took {taken} of {}{dropped}.", samples.stack));
+}
+
+pub fn of_saves(saves: &SaveReport, folder: &Path) {
+    for (verb, files) in [("Read", &saves.read), ("Saved", &saves.written)] {
+        let mut names: Vec<_> = files.iter().take(FILES_NAMED).map(|file| format!("\"{}\"", file.display())).collect();
+        names.extend((files.len() > FILES_NAMED).then(|| format!("and {} more", files.len() - FILES_NAMED)));
+        if !files.is_empty() {
+            terminal::say(format_args!("{verb} in {}: {}.", folder.display(), names.join(", ")));
+        }
+    }
+    saves.warnings.iter().for_each(terminal::warning);
+    saves.errors.iter().for_each(terminal::error);
 }
 
 pub fn warnings(recording: &Recording) {

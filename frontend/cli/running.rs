@@ -38,6 +38,12 @@ pub struct Running {
     /// Where the files that the guest writes go, and are found again
     #[arg(long, value_name = "DIR")]
     pub save_dir: Option<PathBuf>,
+    /// Launch with this document, as if it had been opened in the Finder; repeatable
+    #[arg(long, value_name = "FILE")]
+    pub open: Vec<PathBuf>,
+    /// Mount another folder, archive or disk image as a volume; repeatable
+    #[arg(long, value_name = "PATH")]
+    pub mount: Vec<PathBuf>,
     /// Replace entries of the model of Toolbox time
     #[arg(long, value_name = "FILE")]
     pub trap_costs: Option<PathBuf>,
@@ -45,7 +51,7 @@ pub struct Running {
     #[arg(long)]
     pub precise: bool,
     /// APP is a flat image or an ELF file with its own vectors; run it headless, with no Toolbox
-    #[arg(long, conflicts_with_all = ["app", "date", "save_dir", "trap_costs"])]
+    #[arg(long, conflicts_with_all = ["app", "date", "mount", "open", "save_dir", "trap_costs"])]
     pub bare: bool,
 }
 
@@ -65,6 +71,9 @@ pub struct Attending {
     /// Write the last screen as a PNG file
     #[arg(long, value_name = "FILE.png")]
     pub screenshot: Option<PathBuf>,
+    /// Save beside the application, as Retro68's LaunchAPPL expects
+    #[arg(long, conflicts_with_all = ["save_dir", "bare"])]
+    pub save_in_place: bool,
     /// Routine names: an ELF file, a link map, or lines of `CODE2+0x1A4 Name`
     #[arg(long, value_name = "FILE")]
     pub symbols: Option<PathBuf>,

@@ -26,6 +26,7 @@ pub fn run(arguments: &Run) -> Result<Status> {
         window.is_some() && session.script.is_none() && attending.record_input.is_none();
     let save_folder = match &running.save_dir {
         Some(path) => SaveFolder::at(path)?,
+        None if attending.save_in_place => SaveFolder::beside(file),
         None if is_plain_play => SaveFolder::named_after(&session.subject.name)?,
         None => SaveFolder::temporary()?,
     };
@@ -37,8 +38,8 @@ pub fn run(arguments: &Run) -> Result<Status> {
 
     interrupt::listen();
     let plan = Plan { window: link, outputs: Some(outputs.clone()) };
-    let finished = session.run(plan, save_folder.path(), || window.map_or((), Window::show))?;
-    Ok(conclude(arguments, &outputs, finished))
+    let finished = session.run(plan, &save_folder, || window.map_or((), Window::show))?;
+    Ok(conclude(arguments, &outputs, &save_folder, finished))
 }
 
 fn checked_outputs(arguments: &Run, session: &Session) -> Result<Outputs> {
@@ -74,6 +75,7 @@ fn open_window(Run { attending, running, .. }: &Run, title: &str) -> Option<(Win
 fn conclude(
     Run { attending, reporting, .. }: &Run,
     outputs: &Outputs,
+    save_folder: &SaveFolder,
     finished: Finished,
 ) -> Status {
     let recording = &finished.recording;
@@ -87,10 +89,11 @@ fn conclude(
         outputs.write_all(recording) & terminal::all_succeed(others.into_iter().flatten());
 
     summary::of_run(&finished);
+    summary::of_saves(&finished.saves, save_folder.path());
     let is_sound = terminal::all_succeed(finished.errors.into_iter().map(Err));
     let is_on_time = reporting.fail_late.is_none_or(|allowed| late_laps::pass(recording, allowed));
     match finished.stop {
-        _ if !all_is_written => Status::Error,
+        _ if !all_is_written || !finished.saves.errors.is_empty() => Status::Error,
         Stop::Interrupted => Status::Interrupted,
         stop if stop.is_failure() => Status::GuestFailed,
         _ if !is_sound => Status::Error,

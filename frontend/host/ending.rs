@@ -2,9 +2,15 @@
 
 use emu_core::timing::CYCLES_PER_SECOND;
 use emu_core::{Cycles, Stop};
+use profiler_plugin::recording::Warning;
 
 const LONGEST_IDLE: Cycles = Cycles(10 * CYCLES_PER_SECOND.0);
 const LONGEST_RUN: Cycles = Cycles(10 * 60 * CYCLES_PER_SECOND.0);
+
+pub fn time_limit() -> Warning {
+    let message = "the run was stopped after ten minutes of guest time; give --frames or --script to choose its end";
+    Warning::new("time-limit", message)
+}
 
 #[derive(Default)]
 pub struct Unattended {

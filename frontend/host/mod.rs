@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use emu_core::{Console, Host, Stop, View};
-use profiler_plugin::Profiler;
+use profiler_plugin::{Profiler, Recording};
 
 use crate::outputs::Outputs;
 use crate::script::{Moment, Player, Progress, Request, Script};
@@ -70,16 +70,21 @@ impl Driver {
         })
     }
 
-    /// Gives the script that repeats what the user did, and whatever went wrong on the host.
-    pub fn finish(&mut self, view: View, stop: &Stop) -> (Option<String>, Vec<anyhow::Error>) {
+    /// Adds what only the host knows to the recording, and gives whatever went wrong here.
+    pub fn finish(&mut self, view: View, stop: &Stop, recording: &mut Recording) -> Vec<anyhow::Error> {
         self.progress = None;
         if let Some(place) = self.player.as_ref().and_then(Player::first_step_missed)
             && matches!(stop, Stop::Exit | Stop::FrameLimit)
         {
             terminal::warning(format_args!("{place}: the run ended before this step"));
         }
-        let input = self.user.take().and_then(|user| user.into_script(view.frames(), stop));
-        (input, std::mem::take(&mut self.errors))
+        if self.unattended.is_some() && *stop == Stop::FrameLimit {
+            recording.warnings.push(ending::time_limit());
+        }
+        if let Some(input) = self.user.take().and_then(|user| user.into_script(view.frames(), stop)) {
+            recording.run.script = Some(input);
+        }
+        std::mem::take(&mut self.errors)
     }
 
     fn on_frame(&mut self, console: &mut Console) -> Result<(), Stop> {

@@ -43,7 +43,7 @@ impl Volume {
     }
 }
 
-fn name_of(path: &Path) -> String {
+pub(crate) fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
@@ -60,7 +60,7 @@ fn read(path: &Path) -> Result<Vec<u8>, OpenError> {
 }
 
 /// The file that `path` is, or is the companion of, and the path of its data fork.
-fn read_either_half(path: &Path) -> Result<(PathBuf, MacFile), OpenError> {
+pub(crate) fn read_either_half(path: &Path) -> Result<(PathBuf, MacFile), OpenError> {
     let owner = apple_double::owner_name(&name_of(path)).map(|name| path.with_file_name(name));
     let path = match owner {
         Some(owner) if owner.is_file() && apple_double::is_double(&read(path)?) => owner,
@@ -96,7 +96,7 @@ fn companions(path: &Path) -> Vec<PathBuf> {
             Some(twin.with_file_name(format!("._{name}")))
         }));
     }
-    places.retain(|place| place.is_file());
+    places.retain(|place| place.is_file() && !place.is_symlink());
     places
 }
 

@@ -20,6 +20,7 @@
 
 mod application;
 mod bytes;
+mod documents;
 mod error;
 mod file;
 mod formats;

@@ -1,0 +1,71 @@
+//! The user's own files and folders, as an application should find them.
+
+use std::fs;
+use std::path::Path;
+
+use crate::formats::apple_double::{self, MACOSX_FOLDER};
+use crate::formats::{self, Budget, Problem, Shape};
+use crate::limits::MAX_FOLDER_DEPTH;
+use crate::volume::join;
+use crate::{MacFile, OpenError, ResType, Volume, host};
+
+const FOLDER: &str = "folder";
+
+impl MacFile {
+    /// Reads a document. A wrapper around one file, such as MacBinary, is taken off; an archive or
+    /// a disk image stays as it is. Text with no type becomes `TEXT`, and keeps its bytes.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
+        let (_, mut file) = host::read_either_half(path.as_ref())?;
+        let wrapper = formats::recognise(&file.data).filter(|format| format.shape == Shape::File);
+        if let Some(format) = wrapper.filter(|_| file.resources.is_empty()) {
+            let contents = (format.read)(&file.name, &file.data, &mut Budget::default())
+                .map_err(|problem| problem.explain(&file.name, format.name))?;
+            file = contents.files().next().map_or(file, |(_, inner)| inner.clone());
+        }
+        let is_text = |byte: &u8| !byte.is_ascii_control() || b"\t\n\x0C\r".contains(byte);
+        if file.info.file_type == ResType::default() && file.resources.is_empty() && file.data.iter().all(is_text) {
+            file.info.file_type = ResType::new(b"TEXT");
+        }
+        Ok(file)
+    }
+}
+
+impl Volume {
+    /// Reads a folder and all below it, each file as [`MacFile::open`] does. Links are not
+    /// followed, and hidden files are left out.
+    pub fn open_folder(path: impl AsRef<Path>) -> Result<Self, OpenError> {
+        let path = path.as_ref();
+        let mut volume = Self::new(host::name_of(&fs::canonicalize(path).unwrap_or_else(|_| path.into())));
+        volume.containers.push(FOLDER);
+        let (mut budget, mut folders) = (Budget::default(), vec![(path.to_owned(), String::new(), 0)]);
+        let explain = |problem: Problem| problem.explain(&path.display().to_string(), FOLDER);
+
+        while let Some((on_host, folder, depth)) = folders.pop() {
+            if depth > MAX_FOLDER_DEPTH {
+                let excess = format!("nests folders deeper than the limit of {MAX_FOLDER_DEPTH}");
+                return Err(explain(Problem::OverLimit(excess)));
+            }
+            let entries = fs::read_dir(&on_host).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+            let mut entries: Vec<_> = entries.map_err(|cause| OpenError::Io { path: on_host, cause })?;
+            entries.sort();
+            for entry in entries.into_iter().filter(|entry| is_visible(entry)) {
+                if entry.is_dir() {
+                    budget.spend(0).map_err(explain)?;
+                    let inner = volume.add_folder(&join(&folder, &host::name_of(&entry).replace(':', "/")));
+                    folders.push((entry, inner, depth + 1));
+                } else if entry.is_file() {
+                    let file = MacFile::open(&entry)?;
+                    budget.spend(file.data.len() + file.resources.len()).map_err(explain)?;
+                    volume.add_file(&folder, file);
+                }
+            }
+        }
+        Ok(volume)
+    }
+}
+
+fn is_visible(path: &Path) -> bool {
+    let name = host::name_of(path);
+    let is_companion = apple_double::owner_name(&name).is_some_and(|owner| path.with_file_name(owner).exists());
+    !(path.is_symlink() || name.starts_with('.') || name == MACOSX_FOLDER || is_companion)
+}

@@ -1,0 +1,12 @@
+//! Tests of the `vblprof` command, as a user runs it.
+
+mod endings;
+mod help;
+mod info;
+mod outputs;
+mod programs;
+mod scripts;
+mod support;
+mod symbols;
+#[cfg(target_os = "linux")]
+mod window;
