@@ -12,8 +12,8 @@ use toolbox::{SaveReport, Settings, System};
 
 use crate::cli::{self, Measuring, Running};
 use crate::host::{Driver, Plan};
-use crate::script::Script;
 use crate::save_folder::SaveFolder;
+use crate::script::Script;
 use crate::subject::{self, Code, Subject};
 use crate::text_file;
 
@@ -136,7 +136,8 @@ fn settings(running: &Running) -> Result<Settings> {
     settings.system = if running.system == 6 { System::Six } else { System::Seven };
     settings.date = running.date.unwrap_or(settings.date);
     settings.documents = running.open.iter().map(MacFile::open).collect::<Result<_, _>>()?;
-    settings.mounts = running.mount.iter().map(|path| subject::volume(path)).collect::<Result<_>>()?;
+    settings.mounts =
+        running.mount.iter().map(|path| subject::volume(path)).collect::<Result<_>>()?;
     if let Some(path) = &running.trap_costs {
         let text = text_file::read(path)?;
         settings.costs.replace(&text).with_context(|| format!("cannot use {}", path.display()))?;

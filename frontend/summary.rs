@@ -58,8 +58,11 @@ pub fn of_run(finished: &Finished) {
 
 pub fn of_saves(saves: &SaveReport, folder: &Path) {
     for (verb, files) in [("Read", &saves.read), ("Saved", &saves.written)] {
-        let mut names: Vec<_> = files.iter().take(FILES_NAMED).map(|file| format!("\"{}\"", file.display())).collect();
-        names.extend((files.len() > FILES_NAMED).then(|| format!("and {} more", files.len() - FILES_NAMED)));
+        let mut names: Vec<_> =
+            files.iter().take(FILES_NAMED).map(|file| format!("\"{}\"", file.display())).collect();
+        names.extend(
+            (files.len() > FILES_NAMED).then(|| format!("and {} more", files.len() - FILES_NAMED)),
+        );
         if !files.is_empty() {
             terminal::say(format_args!("{verb} in {}: {}.", folder.display(), names.join(", ")));
         }

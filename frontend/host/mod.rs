@@ -71,7 +71,12 @@ impl Driver {
     }
 
     /// Adds what only the host knows to the recording, and gives whatever went wrong here.
-    pub fn finish(&mut self, view: View, stop: &Stop, recording: &mut Recording) -> Vec<anyhow::Error> {
+    pub fn finish(
+        &mut self,
+        view: View,
+        stop: &Stop,
+        recording: &mut Recording,
+    ) -> Vec<anyhow::Error> {
         self.progress = None;
         if let Some(place) = self.player.as_ref().and_then(Player::first_step_missed)
             && matches!(stop, Stop::Exit | Stop::FrameLimit)
@@ -81,7 +86,8 @@ impl Driver {
         if self.unattended.is_some() && *stop == Stop::FrameLimit {
             recording.warnings.push(ending::time_limit());
         }
-        if let Some(input) = self.user.take().and_then(|user| user.into_script(view.frames(), stop)) {
+        if let Some(input) = self.user.take().and_then(|user| user.into_script(view.frames(), stop))
+        {
             recording.run.script = Some(input);
         }
         std::mem::take(&mut self.errors)

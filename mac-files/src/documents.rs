@@ -23,7 +23,10 @@ impl MacFile {
             file = contents.files().next().map_or(file, |(_, inner)| inner.clone());
         }
         let is_text = |byte: &u8| !byte.is_ascii_control() || b"\t\n\x0C\r".contains(byte);
-        if file.info.file_type == ResType::default() && file.resources.is_empty() && file.data.iter().all(is_text) {
+        if file.info.file_type == ResType::default()
+            && file.resources.is_empty()
+            && file.data.iter().all(is_text)
+        {
             file.info.file_type = ResType::new(b"TEXT");
         }
         Ok(file)
@@ -35,9 +38,11 @@ impl Volume {
     /// followed, and hidden files are left out.
     pub fn open_folder(path: impl AsRef<Path>) -> Result<Self, OpenError> {
         let path = path.as_ref();
-        let mut volume = Self::new(host::name_of(&fs::canonicalize(path).unwrap_or_else(|_| path.into())));
+        let mut volume =
+            Self::new(host::name_of(&fs::canonicalize(path).unwrap_or_else(|_| path.into())));
         volume.containers.push(FOLDER);
-        let (mut budget, mut folders) = (Budget::default(), vec![(path.to_owned(), String::new(), 0)]);
+        let (mut budget, mut folders) =
+            (Budget::default(), vec![(path.to_owned(), String::new(), 0)]);
         let explain = |problem: Problem| problem.explain(&path.display().to_string(), FOLDER);
 
         while let Some((on_host, folder, depth)) = folders.pop() {
@@ -45,13 +50,16 @@ impl Volume {
                 let excess = format!("nests folders deeper than the limit of {MAX_FOLDER_DEPTH}");
                 return Err(explain(Problem::OverLimit(excess)));
             }
-            let entries = fs::read_dir(&on_host).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-            let mut entries: Vec<_> = entries.map_err(|cause| OpenError::Io { path: on_host, cause })?;
+            let entries = fs::read_dir(&on_host)
+                .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+            let mut entries: Vec<_> =
+                entries.map_err(|cause| OpenError::Io { path: on_host, cause })?;
             entries.sort();
             for entry in entries.into_iter().filter(|entry| is_visible(entry)) {
                 if entry.is_dir() {
                     budget.spend(0).map_err(explain)?;
-                    let inner = volume.add_folder(&join(&folder, &host::name_of(&entry).replace(':', "/")));
+                    let inner =
+                        volume.add_folder(&join(&folder, &host::name_of(&entry).replace(':', "/")));
                     folders.push((entry, inner, depth + 1));
                 } else if entry.is_file() {
                     let file = MacFile::open(&entry)?;
@@ -66,6 +74,7 @@ impl Volume {
 
 fn is_visible(path: &Path) -> bool {
     let name = host::name_of(path);
-    let is_companion = apple_double::owner_name(&name).is_some_and(|owner| path.with_file_name(owner).exists());
+    let is_companion =
+        apple_double::owner_name(&name).is_some_and(|owner| path.with_file_name(owner).exists());
     !(path.is_symlink() || name.starts_with('.') || name == MACOSX_FOLDER || is_companion)
 }

@@ -24,7 +24,10 @@ fn the_same_input_gives_the_same_recording() {
 #[test]
 fn frames_stops_at_that_vertical_blank() {
     let profile = Folder::new().profile("sample:bounce --frames 50");
-    assert_eq!((&profile["end"]["reason"], &profile["frames"]), (&"frame-limit".into(), &50.into()));
+    assert_eq!(
+        (&profile["end"]["reason"], &profile["frames"]),
+        (&"frame-limit".into(), &50.into())
+    );
     assert_eq!(profile["cycles"]["total"].as_u64().unwrap() / 130_240, 50);
 }
 
@@ -40,7 +43,9 @@ fn an_application_that_hangs_ends_after_ten_minutes_with_a_warning() {
     /// `STOP #$2000`, and back to it.
     const SLEEP: [u16; 3] = [0x4E72, 0x2000, 0x60FA];
     let folder = Folder::with("app.bin", application(&bytes(&SLEEP)));
-    folder.run("app.bin --headless -o run.json").says("warning: the run was stopped after ten minutes");
+    folder
+        .run("app.bin --headless -o run.json")
+        .says("warning: the run was stopped after ten minutes");
     let profile = folder.json("run.json");
     assert_eq!(profile["cycles"]["total"].as_u64().unwrap() / CYCLES_PER_SECOND, 600);
     assert_eq!(profile["warnings"][0]["code"], "time-limit");
@@ -52,7 +57,8 @@ fn a_crash_gives_a_backtrace_by_name() {
     const ODD_READ: [u16; 2] = [0x3038, 1];
     let folder = Folder::with("app.bin", application(&calling(&ODD_READ)));
     let ran = folder.fail(4, "app.bin --headless -o run.json --screenshot last.png");
-    let places = ["address error", "in Inner", "in Main"].map(|text| ran.says(text).stderr.find(text));
+    let places =
+        ["address error", "in Inner", "in Main"].map(|text| ran.says(text).stderr.find(text));
     assert!(places.is_sorted(), "{}", ran.stderr);
     assert_eq!(figure(&folder.json("run.json"), "Inner", "calls"), 1);
     assert!(folder.bytes("last.png").starts_with(b"\x89PNG"));
@@ -76,7 +82,8 @@ fn with_no_display_the_run_is_headless_and_says_so() {
 fn ctrl_c_writes_the_reports() {
     let folder = Folder::with("app.bin", application(&calling(&[HANG])));
     folder.write("run.script", "wait 2 frames\nscreenshot running.png\nwait 4000000000 frames");
-    let child = folder.command("app.bin --headless --script run.script -o run.json").spawn().unwrap();
+    let child =
+        folder.command("app.bin --headless --script run.script -o run.json").spawn().unwrap();
     wait_until("the run to begin", || folder.path("running.png").exists());
     std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
 
@@ -105,7 +112,10 @@ fn trap_costs_replace_entries_of_the_model() {
     /// `SUBQ.L #4,SP`, `_TickCount`, `ADDQ.L #4,SP`.
     const TICK_COUNT: [u16; 3] = [0x598F, 0xA975, 0x588F];
     let folder = Folder::with("app.bin", application(&calling(&TICK_COUNT)));
-    folder.write("costs.toml", "\u{FEFF}[work]\r\nToolboxDispatch = 100\r\n[base]\r\nTickCount = 900\r\n");
+    folder.write(
+        "costs.toml",
+        "\u{FEFF}[work]\r\nToolboxDispatch = 100\r\n[base]\r\nTickCount = 900\r\n",
+    );
     let profile = folder.profile("app.bin --trap-costs costs.toml");
     assert_eq!(figure(&profile, "_TickCount", "self_cycles"), 1000);
 

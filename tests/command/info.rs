@@ -15,7 +15,9 @@ fn info_lists_files_segments_names_and_missing_traps() {
 #[test]
 fn a_container_with_no_application_is_still_described() {
     let notes = mac_files::MacFile::plain("Notes", b"twelve bytes".into());
-    Folder::with("notes.bin", notes.to_mac_binary()).run("info notes.bin").prints("12          0  Notes");
+    Folder::with("notes.bin", notes.to_mac_binary())
+        .run("info notes.bin")
+        .prints("12          0  Notes");
 }
 
 #[test]

@@ -13,7 +13,12 @@ fn with_application() -> Folder {
 fn an_output_that_cannot_be_written_is_refused_before_the_run() {
     let folder = with_application();
     std::fs::create_dir(folder.path("folder.txt")).unwrap();
-    for option in ["-o nowhere/report.txt", "-o folder.txt", "--screenshot nowhere/last.png", "--record-input app.txt/x"] {
+    for option in [
+        "-o nowhere/report.txt",
+        "-o folder.txt",
+        "--screenshot nowhere/last.png",
+        "--record-input app.txt/x",
+    ] {
         let ran = folder.fail(1, &format!("app.txt --headless -o first.txt {option}"));
         assert!(!ran.says("cannot write").stderr.contains("Measured"));
     }
@@ -28,7 +33,10 @@ fn an_output_that_names_an_input_is_refused() {
     for options in ["-o ./app.txt", "--screenshot app.txt", "--script steps.txt"] {
         folder.fail(1, &format!("app.txt --headless {options}")).says("it is one of the inputs");
     }
-    assert_eq!((folder.bytes("app.txt"), folder.text("steps.txt")), (before, "report steps.txt".into()));
+    assert_eq!(
+        (folder.bytes("app.txt"), folder.text("steps.txt")),
+        (before, "report steps.txt".into())
+    );
 }
 
 #[test]
@@ -51,7 +59,9 @@ fn an_output_behind_a_link_is_replaced_and_the_link_stays() {
     folder.write("real.txt", "old");
     std::os::unix::fs::symlink("real.txt", folder.path("link.txt")).unwrap();
     folder.run("app.txt --headless -o link.txt");
-    assert!(folder.path("link.txt").is_symlink() && folder.text("real.txt").starts_with("Routine Name"));
+    assert!(
+        folder.path("link.txt").is_symlink() && folder.text("real.txt").starts_with("Routine Name")
+    );
 }
 
 #[test]
@@ -75,7 +85,8 @@ fn a_closed_pipe_is_no_error() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let folder = with_application();
-    let child = folder.command("app.txt --headless -o - -o run.json").stdout(Stdio::from(writer)).spawn();
+    let child =
+        folder.command("app.txt --headless -o - -o run.json").stdout(Stdio::from(writer)).spawn();
     assert!(!Ran::to_end(child.unwrap()).with_status(0).stderr.contains("error"));
     assert!(folder.path("run.json").exists());
 }
@@ -94,7 +105,8 @@ fn report_answers_a_measuring_option_with_commands_that_work() {
     folder.run("sample:bounce --machine=se --script 'my steps' --headless -o run.vblp");
     let refusal = folder.fail(2, "report run.vblp --lap PlayFrame -o laps.json");
 
-    let commands: Vec<_> = refusal.stderr.lines().filter_map(|line| line.trim().strip_prefix("vblprof ")).collect();
+    let commands: Vec<_> =
+        refusal.stderr.lines().filter_map(|line| line.trim().strip_prefix("vblprof ")).collect();
     assert_eq!(
         commands,
         [

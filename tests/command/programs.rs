@@ -32,7 +32,11 @@ pub fn file(name: &str, code: &[u8]) -> MacFile {
     let (above_a5, below_a5, table_length, table_offset) = (40, 512, 8, 32);
     let header = [0, above_a5, 0, below_a5, 0, table_length, 0, table_offset];
     let mut fork = ResourceFork::default();
-    fork.add(Resource::new(ResType::CODE, 0, bytes(&[&header[..], &[0, 0x3F3C, 1, 0xA9F0]].concat())));
+    fork.add(Resource::new(
+        ResType::CODE,
+        0,
+        bytes(&[&header[..], &[0, 0x3F3C, 1, 0xA9F0]].concat()),
+    ));
     fork.add(Resource::new(ResType::CODE, 1, [&bytes(&[0, 1]), code].concat()));
 
     let mut file = MacFile::new(name);

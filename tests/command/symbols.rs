@@ -42,7 +42,11 @@ fn lists_and_link_maps_name_the_same_routines() {
         let profile = folder.profile("app.bin --machine ideal --symbols names");
         let inner = if text.contains("Do nothing") { "Do nothing" } else { "Nothing" };
         // NOP takes 4 cycles, BSR 18 and RTS 16.
-        assert_eq!([inner, "Start"].map(|name| figure(&profile, name, "self_cycles")), [20, 34], "{text}");
+        assert_eq!(
+            [inner, "Start"].map(|name| figure(&profile, name, "self_cycles")),
+            [20, 34],
+            "{text}"
+        );
     }
 }
 
@@ -71,7 +75,10 @@ fn an_elf_beside_the_application_is_found_unless_one_byte_of_its_code_differs() 
     let mut elf = folder.bytes("Bounce.code.bin.gdb");
     elf[0x200] ^= 1;
     folder.write("Bounce.code.bin.gdb", elf);
-    folder.run("Game.bin --headless --frames 1").says("warning:").says("its code differs at CODE1+0x");
+    folder
+        .run("Game.bin --headless --frames 1")
+        .says("warning:")
+        .says("its code differs at CODE1+0x");
     assert_eq!(recording(&folder).run.symbols, "MacsBug names");
 }
 
@@ -79,7 +86,8 @@ fn an_elf_beside_the_application_is_found_unless_one_byte_of_its_code_differs() 
 fn lines_lead_through_inlined_calls_and_never_into_a_discarded_function() {
     let source = String::from_utf8(project_file("roms/samples/bounce/bounce.c")).unwrap();
     let text_of = |line: u32| source.lines().nth(line as usize - 1).unwrap();
-    let line_of = |text: &str| source.lines().position(|line| line.contains(text)).unwrap() as u32 + 1;
+    let line_of =
+        |text: &str| source.lines().position(|line| line.contains(text)).unwrap() as u32 + 1;
     let discarded = line_of("void ReverseBalls")..line_of("static void PlayFrame");
 
     let recording = recording(&bounce());

@@ -15,15 +15,23 @@ struct Desktop {
 
 impl Desktop {
     fn start() -> Self {
-        let arguments = ["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1600x900x24"];
-        let server = Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let arguments =
+            ["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1600x900x24"];
+        let server = Command::new("Xvfb")
+            .args(arguments)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn();
         let mut server = server.expect("Xvfb is not installed");
         let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         Self { server, display: format!(":{number}") }
     }
 
     fn xdotool(&self, arguments: &str) -> String {
-        let output = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display).output();
+        let output = Command::new("xdotool")
+            .args(arguments.split(' '))
+            .env("DISPLAY", &self.display)
+            .output();
         Ran::from(output.expect("xdotool is not installed")).stdout.trim().to_owned()
     }
 
@@ -76,11 +84,14 @@ fn clicks_and_keys_reach_the_application_and_plain_play_keeps_its_files() {
 fn recorded_input_replays_to_the_same_cycle() {
     let (desktop, folder) = (Desktop::start(), Folder::new());
     let child = desktop.launch(&folder, "sample:sketch --record-input run.script -o live.json");
-    desktop.xdotool("key F3 mousemove 200 300 mousedown 1 sleep 0.1 mousemove 600 400 mouseup 1 type a#");
+    desktop.xdotool(
+        "key F3 mousemove 200 300 mousedown 1 sleep 0.1 mousemove 600 400 mouseup 1 type a#",
+    );
     desktop.xdotool("key F4 key ctrl+q");
     Ran::to_end(child).with_status(0).says("cleared the counters").says("set mark-1");
 
-    let (live, replay) = (folder.json("live.json"), folder.profile("sample:sketch --script run.script"));
+    let (live, replay) =
+        (folder.json("live.json"), folder.profile("sample:sketch --script run.script"));
     assert_eq!(figure(&live, "_DrawChar", "calls"), 2);
     assert_eq!((&replay["cycles"], &replay["routines"]), (&live["cycles"], &live["routines"]));
 }
@@ -89,7 +100,8 @@ fn recorded_input_replays_to_the_same_cycle() {
 #[ignore = "needs Xvfb and xdotool"]
 fn input_recorded_between_laps_plays_the_same_game_on_another_machine() {
     let (desktop, folder) = (Desktop::start(), Folder::new());
-    let child = desktop.launch(&folder, "sample:bounce --lap PlayFrame --record-input run.script -o live.json");
+    let child = desktop
+        .launch(&folder, "sample:bounce --lap PlayFrame --record-input run.script -o live.json");
     desktop.xdotool("key space");
     Ran::to_end(child).with_status(0).says("Bounce quit.");
 
@@ -105,7 +117,8 @@ fn input_recorded_between_laps_plays_the_same_game_on_another_machine() {
 fn the_live_profile_widens_the_window_and_closing_it_writes_the_reports() {
     let (desktop, folder) = (Desktop::start(), Folder::new());
     let child = desktop.launch(&folder, "sample:bounce -o run.json");
-    let has_size = |size| desktop.xdotool(&format!("getwindowgeometry {}", desktop.window())).contains(size);
+    let has_size =
+        |size| desktop.xdotool(&format!("getwindowgeometry {}", desktop.window())).contains(size);
     assert!(has_size("1024x684"));
     desktop.xdotool("key F2 key F1");
     wait_until("the panel", || has_size("1338x684"));
