@@ -8,6 +8,7 @@
 
 mod controls;
 mod devices;
+mod dialogs;
 mod environment;
 mod error;
 mod events;
@@ -21,6 +22,7 @@ mod lists;
 mod low_memory;
 mod mac;
 mod memory;
+mod menus;
 mod prelude;
 mod quickdraw;
 mod resources;
@@ -66,4 +68,6 @@ const MANAGERS: &[&[&[trap::Routine]]] = &[
     text_edit::MODULES,
     windows::MODULES,
     controls::MODULES,
+    menus::MODULES,
+    dialogs::MODULES,
 ];

@@ -25,6 +25,8 @@ pub(crate) struct ManagerState {
     pub environment: crate::environment::State,
     pub completions: crate::devices::Completions,
     pub files: crate::files::State,
+    pub dialogs: crate::dialogs::State,
+    pub menus: crate::menus::State,
     pub scrap_file: crate::scrap::ScrapFile,
     pub sound: crate::sound::State,
     /// What `GetMaskTable` gives, once it has been asked.

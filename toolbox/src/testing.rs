@@ -16,7 +16,13 @@ use crate::{Settings, events, files, memory, resources, system};
 const LAST_FRAME: u64 = 3600;
 
 /// Plays each input at its frame, but changes only one key or the button in each.
-struct Player(VecDeque<(u64, Input)>);
+pub(crate) struct Player(VecDeque<(u64, Input)>);
+
+impl Player {
+    pub(crate) fn new(input: impl IntoIterator<Item = (u64, Input)>) -> Self {
+        Self(input.into_iter().collect())
+    }
+}
 
 impl Host for Player {
     fn frame(&mut self, console: &mut Console) -> ControlFlow<Stop> {
@@ -46,12 +52,17 @@ pub(crate) fn boot_with(
     application: ResourceFork,
     input: impl IntoIterator<Item = (u64, Input)>,
 ) -> Mac {
+    boot_for(application, Player::new(input))
+}
+
+/// The same for a user who looks at the machine before acting.
+pub(crate) fn boot_for(application: ResourceFork, user: impl Host + 'static) -> Mac {
     let mut volume = Volume::new("Disk");
     volume.add_file(
         "",
         MacFile { resources: application.to_bytes().unwrap(), ..MacFile::new("Test") },
     );
-    boot_from(&volume, "Test", &Settings::default(), input)
+    launch_for(&volume, "Test", &Settings::default(), user)
 }
 
 /// A Mac that has launched the file at `application` on this volume.
@@ -61,8 +72,16 @@ pub(crate) fn boot_from(
     settings: &Settings,
     input: impl IntoIterator<Item = (u64, Input)>,
 ) -> Mac {
-    let machine =
-        Machine::new(Model::Ideal, RamSize::default(), Player(input.into_iter().collect()));
+    launch_for(volume, application, settings, Player::new(input))
+}
+
+fn launch_for(
+    volume: &Volume,
+    application: &str,
+    settings: &Settings,
+    user: impl Host + 'static,
+) -> Mac {
+    let machine = Machine::new(Model::Ideal, RamSize::default(), user);
     let mut booted = Mac::new(machine, &settings.costs);
     let mac = &mut booted;
     launch::boot(mac, settings).unwrap();

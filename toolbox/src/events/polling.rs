@@ -39,6 +39,7 @@ const SOURCES: &[Source] = &[
 /// The event of the highest priority that `mask` admits.
 fn find_event(mac: &mut Mac, mask: u16, remove: bool) -> Trap<Option<EventRecord>> {
     mac.charge(Work::EventPoll, 1);
+    crate::menus::draw_bar_if_invalid(mac)?;
     for source in SOURCES {
         if let Some(event) = source(mac, mask, remove)? {
             return Ok(Some(event));

@@ -119,6 +119,11 @@ impl<T: Stored> Ptr<T> {
         self.byte_add(index.wrapping_mul(T::SIZE))
     }
 
+    /// The value here, for code that has the memory and no `Mac`.
+    pub(crate) fn get(self, memory: &Memory) -> T {
+        T::load(memory, self.0)
+    }
+
     /// Whatever follows this value.
     pub(crate) const fn after<U>(self) -> Ptr<U> {
         self.byte_add(T::SIZE)

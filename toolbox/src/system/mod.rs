@@ -12,6 +12,8 @@ pub(crate) fn resources(mac: &Mac) -> ResourceFork {
     resources.extend(crate::quickdraw::system_resources());
     resources.extend(crate::windows::system_resources(mac));
     resources.extend(crate::controls::system_resources(mac));
+    resources.extend(crate::menus::system_resources(mac));
+    resources.extend(crate::dialogs::system_resources());
 
     let mut fork = ResourceFork::default();
     resources.into_iter().for_each(|resource| fork.add(resource));

@@ -105,6 +105,11 @@ work! {
     WindowRegion,
 
     // Menus and dialogs
+    MenuItemPassed,
+    MenuCharacterParsed,
+    MenuNameSorted,
+    MenuPoll,
+    DialogItemPassed,
 
     // Utilities
     CharacterCompared,

@@ -2,13 +2,15 @@
 
 use super::number::TrapNumber;
 use crate::Mac;
+use crate::guest::Ptr;
 
 #[derive(Clone, Copy)]
 pub(super) struct Selector {
-    /// How many bytes it takes on top of the arguments; none if it is in D0.
+    /// How many bytes it takes on top of the arguments; none if a register has it.
     pub stack_bytes: u32,
     /// The bits that pick the routine.
     pub mask: u32,
+    is_at_a0: bool,
 }
 
 impl Selector {
@@ -29,15 +31,18 @@ impl Selector {
             }
             // SoundDispatch, whose high byte only some glue fills with the arguments' size.
             0xA800 => (0, 0xFF_FFFF),
+            // CommToolboxDispatch.
+            0xA08B => return Some(Self { stack_bytes: 0, mask: 0xFFFF, is_at_a0: true }),
             _ => return None,
         };
-        Some(Self { stack_bytes, mask })
+        Some(Self { stack_bytes, mask, is_at_a0: false })
     }
 
     /// Its value in a trap that has just been entered.
     pub(super) fn read(self, mac: &Mac) -> u32 {
         let above_return_address = mac.sp::<u32>().element(1);
         match self.stack_bytes {
+            0 if self.is_at_a0 => mac.read(Ptr::<u16>::at(mac.registers().a[0])).into(),
             0 => mac.registers().d[0],
             2 => mac.read(above_return_address.cast::<u16>()).into(),
             _ => mac.read(above_return_address),

@@ -56,7 +56,10 @@ pub(crate) fn desktop_with(
 ) -> Mac {
     let mut fork = ResourceFork::default();
     resources.into_iter().for_each(|resource| fork.add(resource));
-    let mut mac = testing::boot_with(fork, input);
+    with_desktop(testing::boot_with(fork, input))
+}
+
+pub(crate) fn with_desktop(mut mac: Mac) -> Mac {
     mac.trap::<()>(INIT_GRAF, (mac.a5::<u8>().byte_sub::<u8>(4),));
     mac.trap::<()>(INIT_FONTS, ());
     mac.trap::<()>(INIT_WINDOWS, ());

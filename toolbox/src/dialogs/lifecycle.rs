@@ -1,0 +1,255 @@
+//! Making dialogs and disposing of them.
+
+use super::records::items_of;
+use super::{
+    A_COUNT, A_NUMBER, DA_BEEPER, DA_STRINGS, Dialog, DialogPtr, Item, editing, filter, item_kind,
+};
+use crate::controls::{self, ControlTemplate, proc_id};
+use crate::prelude::*;
+use crate::windows::{self, Window, WindowPtr, WindowTemplate};
+use crate::{memory, quickdraw as qd, resources, text, text_edit};
+
+traps! {
+    0xA97B InitDialogs(resume: ProcPtr) => init_dialogs;
+    0xA97D NewDialog(
+        storage: DialogPtr, bounds: Rect, title: Str255, visible: bool, proc_id: i16, behind: WindowPtr,
+        go_away: bool, ref_con: u32, items: Handle<i16>,
+    ) -> DialogPtr => new_dialog_trap;
+    0xAA4B NewCDialog(
+        storage: DialogPtr, bounds: Rect, title: Str255, visible: bool, proc_id: i16, behind: WindowPtr,
+        go_away: bool, ref_con: u32, items: Handle<i16>,
+    ) -> DialogPtr => new_dialog_trap;
+    0xA97C GetNewDialog(id: i16, storage: DialogPtr, behind: WindowPtr) -> DialogPtr => get_new_dialog;
+    0xA982 CloseDialog(dialog: DialogPtr) => close_dialog;
+    0xA983 DisposDialog(dialog: DialogPtr) => dispose_dialog;
+    0xA979 CouldDialog(id: i16) => |mac, id| set_purgeable(mac, DLOG, id, false);
+    0xA97A FreeDialog(id: i16) => |mac, id| set_purgeable(mac, DLOG, id, true);
+    0xA989 CouldAlert(id: i16) => |mac, id| set_purgeable(mac, ALRT, id, false);
+    0xA98A FreeAlert(id: i16) => |mac, id| set_purgeable(mac, ALRT, id, true);
+}
+
+const RESUME_PROC: Ptr<ProcPtr> = Ptr::at(0xA8C);
+/// The font of the dialogs that are made from now on.
+const DLG_FONT: Ptr<i16> = Ptr::at(0xAFA);
+
+pub(super) const ALRT: ResType = ResType(*b"ALRT");
+pub(super) const ICON: ResType = ResType(*b"ICON");
+const DLOG: ResType = ResType(*b"DLOG");
+const DITL: ResType = ResType(*b"DITL");
+
+fn init_dialogs(mac: &mut Mac, resume: ProcPtr) {
+    mac.write(RESUME_PROC, resume);
+    mac.write(DA_BEEPER, mac.routine_address("StandardErrorSound"));
+    mac.write(DA_STRINGS, [Handle::NIL; 4]);
+    mac.write(DLG_FONT, text::SYSTEM_FONT);
+    mac.write(A_NUMBER, 0);
+    mac.write(A_COUNT, -1);
+}
+
+#[expect(clippy::too_many_arguments, reason = "the trap has them")]
+fn new_dialog_trap(
+    mac: &mut Mac,
+    storage: DialogPtr,
+    bounds: Rect,
+    title: Str255,
+    visible: bool,
+    proc_id: i16,
+    behind: WindowPtr,
+    go_away: bool,
+    ref_con: u32,
+    items: Handle<i16>,
+) -> Trap<DialogPtr> {
+    let template = WindowTemplate::new(bounds, visible, proc_id, go_away, ref_con);
+    new_dialog(mac, storage, template, &title, behind, items)
+}
+
+/// The dialog takes `items` for its own. Its first update event draws them.
+pub(crate) fn new_dialog(
+    mac: &mut Mac,
+    storage: DialogPtr,
+    template: WindowTemplate,
+    title: &[u8],
+    behind: WindowPtr,
+    items: Handle<i16>,
+) -> Trap<DialogPtr> {
+    let dialog = if storage.is_nil() { memory::new_ptr(mac, Dialog::SIZE)? } else { storage };
+    windows::new_window(mac, dialog.window(), template, title, behind)?;
+    filter::forget(mac, dialog);
+    mac.write(dialog.window().window_kind(), Window::DIALOG_KIND);
+    mac.write(dialog.items(), items);
+    mac.write(dialog.edit_field(), -1);
+    mac.write(dialog.edit_open(), 0);
+    mac.write(dialog.a_def_item(), 1);
+    keep(mac, items)?;
+
+    qd::with_port(mac, dialog.graf_port(), |mac| {
+        text::text_font(mac, mac.read(DLG_FONT));
+        let te = text_edit::te_new(mac, Rect::default(), Rect::default())?;
+        mac.write(dialog.text_h(), te);
+        fill_in_items(mac, dialog, 0)
+    })?;
+    Ok(dialog)
+}
+
+/// Gives a handle to each item that follows the first `done`.
+pub(super) fn fill_in_items(mac: &mut Mac, dialog: DialogPtr, done: usize) -> Trap {
+    for item in dialog.item_list(mac).iter().skip(done) {
+        let handle = make_handle(mac, dialog, item)?;
+        mac.write(dialog.header_of(mac, item).handle(), handle.address().get());
+    }
+    editing::ensure_field(mac, dialog)
+}
+
+fn make_handle(mac: &mut Mac, dialog: DialogPtr, item: &Item) -> Trap<Handle> {
+    let (list, bounds) = (mac.read(dialog.items()), item.header.rect);
+    let (data, id) = (item.data(mac, list), item.resource_id(mac, list));
+    let mut button = |proc_id| {
+        let template = ControlTemplate { bounds, proc_id, max: 1, ..ControlTemplate::default() };
+        let control = controls::new_control(mac, dialog.window(), template, &data)?;
+        // Not ShowControl, which would draw it before the rest.
+        mac.write(mac.deref(control).vis(), u8::MAX);
+        Ok(control.cast())
+    };
+    match item.kind() {
+        item_kind::BUTTON => button(proc_id::PUSH_BUTTON),
+        item_kind::CHECK_BOX => button(proc_id::CHECK_BOX),
+        item_kind::RADIO_BUTTON => button(proc_id::RADIO_BUTTON),
+        item_kind::RESOURCE_CONTROL => {
+            let control = controls::get_new_control(mac, id, dialog.window())?;
+            if !control.is_nil() && control.fields(mac).rect.top_left() != bounds.top_left() {
+                controls::move_control(mac, control, bounds.left, bounds.top)?;
+            }
+            Ok(control.cast())
+        }
+        item_kind::STATIC_TEXT | item_kind::EDIT_TEXT => memory::handle_with_bytes(mac, &data),
+        _ => resource_kind(item)
+            .map_or(Ok(Handle::NIL), |kind| resources::get_resource(mac, kind, id)),
+    }
+}
+
+fn resource_kind(item: &Item) -> Option<ResType> {
+    match item.kind() {
+        item_kind::RESOURCE_CONTROL => Some(ResType(*b"CNTL")),
+        item_kind::ICON => Some(ICON),
+        item_kind::PICTURE => Some(ResType(*b"PICT")),
+        _ => None,
+    }
+}
+
+record! {
+    /// A `DLOG`. The title follows, and then perhaps a positioning word.
+    struct DialogTemplate: 20 {
+        window: WindowTemplate,
+        items_id: i16,
+    }
+}
+
+/// A resource may have been purged, or asked for while `ResLoad` was off.
+pub(super) fn load_if_empty(mac: &mut Mac, resource: Handle) -> Trap {
+    if resource.is_nil() || !mac.deref(resource).is_nil() {
+        return Ok(());
+    }
+    resources::load_resource(mac, resource)
+}
+
+/// A resource and its size, if it is there.
+pub(super) fn load_template<T>(
+    mac: &mut Mac,
+    kind: ResType,
+    id: i16,
+) -> Trap<Option<(Ptr<T>, u32)>> {
+    let resource = resources::get_resource(mac, kind, id)?;
+    load_if_empty(mac, resource)?;
+    let size = memory::get_handle_size(mac, resource).catch()?.ok();
+    Ok(size.map(|size| (mac.deref(resource).cast(), size)))
+}
+
+/// A copy of a `DITL`, since a dialog writes in its list.
+pub(super) fn copy_item_list(mac: &mut Mac, id: i16) -> Trap<Option<Handle<i16>>> {
+    let Some((start, size)) = load_template::<u8>(mac, DITL, id)? else { return Ok(None) };
+    memory::handle_with_bytes(mac, &mac.read_bytes(start, size)).map(Some)
+}
+
+/// Nil if the `DLOG` or its `DITL` is missing.
+pub(crate) fn get_new_dialog(
+    mac: &mut Mac,
+    id: i16,
+    storage: DialogPtr,
+    behind: WindowPtr,
+) -> Trap<DialogPtr> {
+    let Some((start, size)) = load_template(mac, DLOG, id)? else { return Ok(Ptr::NIL) };
+    let DialogTemplate { mut window, items_id } = mac.read(start);
+    let title: Str255 =
+        if size > DialogTemplate::SIZE { mac.read(start.after()) } else { Str255::default() };
+    let position = (DialogTemplate::SIZE + 1 + title.len() as u32).next_multiple_of(2);
+    if size >= position + u16::SIZE {
+        let word = mac.read(start.byte_add(position));
+        window.bounds = windows::positioned(mac, window.bounds, window.proc_id, word)?;
+    }
+    let Some(items) = copy_item_list(mac, items_id)? else { return Ok(Ptr::NIL) };
+    new_dialog(mac, storage, window, &title, behind, items)
+}
+
+/// Frees the window and the items' texts and controls, but neither the record nor the list.
+pub(crate) fn close_dialog(mac: &mut Mac, dialog: DialogPtr) -> Trap {
+    if !windows::window_list(mac)?.contains(&dialog.window()) {
+        return Ok(());
+    }
+    let te = mac.read(dialog.text_h());
+    let texts = dialog.item_list(mac).into_iter().filter(Item::is_text).map(|item| item.handle());
+    if mac.read(dialog.edit_field()) < 0 {
+        _ = memory::dispose_handle(mac, text_edit::te_get_text(mac, te)).catch()?;
+    }
+    for handle in texts.chain([te]) {
+        _ = memory::dispose_handle(mac, handle).catch()?;
+    }
+    filter::forget(mac, dialog);
+    windows::close_window(mac, dialog.window())
+}
+
+/// Applications get away with passing a plain window, or a record that is not in the heap.
+pub(crate) fn dispose_dialog(mac: &mut Mac, dialog: DialogPtr) -> Trap {
+    if !windows::window_list(mac)?.contains(&dialog.window()) {
+        return Ok(());
+    }
+    if memory::get_ptr_size(mac, dialog).catch()? == Ok(Window::SIZE) {
+        return windows::dispose_window(mac, dialog.window());
+    }
+    close_dialog(mac, dialog)?;
+    let items = mac.read(dialog.items());
+    // NewDialog is sometimes given the DITL itself, whose handle the resource map still holds.
+    _ = match memory::h_get_state(mac, items).catch()? {
+        Ok(state) if state & memory::RESOURCE != 0 => resources::release_resource(mac, items),
+        _ => memory::dispose_handle(mac, items),
+    }
+    .catch()?;
+    memory::dispose_ptr(mac, dialog).catch().map(drop)
+}
+
+fn keep<T>(mac: &mut Mac, handle: Handle<T>) -> Trap {
+    mark_purgeable(mac, handle, false)
+}
+
+fn mark_purgeable<T>(mac: &mut Mac, handle: Handle<T>, is_purgeable: bool) -> Trap {
+    let Ok(state) = memory::h_get_state(mac, handle).catch()? else { return Ok(()) };
+    let flag = if is_purgeable { memory::PURGEABLE } else { 0 };
+    memory::h_set_state(mac, handle, state & !memory::PURGEABLE | flag)
+}
+
+/// Loads a template, its list and the items' resources, and says whether they may be purged.
+fn set_purgeable(mac: &mut Mac, kind: ResType, id: i16, is_purgeable: bool) -> Trap {
+    let mark = |mac: &mut Mac, kind, id| {
+        let resource = resources::get_resource(mac, kind, id)?;
+        mark_purgeable(mac, resource, is_purgeable).map(|()| resource)
+    };
+    let Some(template) = mark(mac, kind, id)?.non_nil() else { return Ok(()) };
+    let template = mac.deref(template);
+    let items_id = match kind {
+        ALRT => template.cast::<super::AlertTemplate>().items_id(),
+        _ => template.cast::<DialogTemplate>().items_id(),
+    };
+    let list = mark(mac, DITL, mac.read(items_id))?.cast();
+    let needs = |item: Item| Some((resource_kind(&item)?, item.resource_id(mac, list)));
+    let needed: Vec<_> = items_of(mac, list).filter_map(needs).collect();
+    needed.into_iter().try_for_each(|(kind, id)| mark(mac, kind, id).map(drop))
+}

@@ -1,0 +1,101 @@
+//! Drawing the menu bar.
+
+use super::list::read_list;
+use super::{Menu, Title, dim, on_screen};
+use crate::low_memory::MBAR_HEIGHT;
+use crate::prelude::*;
+use crate::quickdraw::{self as qd, SCREEN_BOUNDS};
+use crate::text;
+use crate::windows::{rounded_screen, with_desktop_clip};
+
+traps! {
+    0xA937 DrawMenuBar() => draw_menu_bar;
+    0xA81D InvalMenuBar() => |mac: &mut Mac| mac.state.menus.is_bar_invalid = true;
+    0xA938 HiliteMenu(id: i16) => hilite_menu;
+    0xA94C FlashMenuBar(id: i16) => flash_menu_bar;
+}
+
+/// The ID of the menu whose title is highlighted.
+pub(super) const THE_MENU: Ptr<i16> = Ptr::at(0xA26);
+
+const TITLE_INDENT: i16 = 8;
+
+/// With the line beneath it. A game that hides the bar leaves this empty.
+pub(super) fn bar_rect(mac: &Mac) -> Rect {
+    Rect { bottom: mac.read(MBAR_HEIGHT).clamp(0, SCREEN_BOUNDS.bottom), ..SCREEN_BOUNDS }
+}
+
+/// The part that is white.
+fn bar_face(mac: &Mac) -> Rect {
+    let bar = bar_rect(mac);
+    Rect { bottom: bar.bottom - 1, ..bar }
+}
+
+/// A highlight reaches a little into its neighbours' room.
+fn title_rect(mac: &Mac, title: Title) -> Rect {
+    Rect::new(title.left.wrapping_sub(1), 1, title.right.wrapping_add(4), bar_face(mac).bottom)
+}
+
+fn in_bar(mac: &mut Mac, draw: impl FnOnce(&mut Mac) -> Trap) -> Trap {
+    if bar_rect(mac).is_empty() {
+        return Ok(());
+    }
+    let bar = rounded_screen().intersection(&bar_rect(mac).into());
+    on_screen(mac, |mac| with_desktop_clip(mac, &bar, draw))
+}
+
+pub(crate) fn draw_menu_bar(mac: &mut Mac) -> Trap {
+    mac.state.menus.is_bar_invalid = false;
+    in_bar(mac, |mac| {
+        let face = bar_face(mac);
+        qd::erase_rect(mac, face)?;
+        qd::paint_rect(mac, Rect { top: face.bottom, ..bar_rect(mac) })?;
+        let font = text::get_font_info(mac)?;
+        let baseline =
+            (bar_rect(mac).bottom.wrapping_sub(font.line_height()) / 2).wrapping_add(font.ascent);
+        for title in read_list(mac).titles {
+            let Some(menu) = Menu::of(mac.memory(), title.menu) else { continue };
+            let (name, is_enabled) = (menu.title(), menu.is_enabled());
+            qd::move_to(mac, title.left.wrapping_add(TITLE_INDENT), baseline);
+            text::draw_string(mac, &name)?;
+            if !is_enabled {
+                dim(mac, title_rect(mac, title))?;
+            }
+        }
+        Ok(())
+    })?;
+    invert_title(mac, mac.read(THE_MENU)).map(drop)
+}
+
+/// Does what `InvalMenuBar` put off.
+pub(crate) fn draw_bar_if_invalid(mac: &mut Mac) -> Trap {
+    if mac.state.menus.is_bar_invalid { draw_menu_bar(mac) } else { Ok(()) }
+}
+
+/// Says whether the bar has such a title.
+fn invert_title(mac: &mut Mac, id: i16) -> Trap<bool> {
+    if id == 0 {
+        return Ok(false);
+    }
+    let Some(title) = read_list(mac).title_with_id(mac.memory(), id) else { return Ok(false) };
+    in_bar(mac, |mac| qd::invert_rect(mac, title_rect(mac, title)))?;
+    Ok(true)
+}
+
+pub(crate) fn hilite_menu(mac: &mut Mac, id: i16) -> Trap {
+    let old = mac.read(THE_MENU);
+    if id != old {
+        invert_title(mac, old)?;
+        let is_in_bar = invert_title(mac, id)?;
+        mac.write(THE_MENU, if is_in_bar { id } else { 0 });
+    }
+    Ok(())
+}
+
+/// Inverts a title, or the whole bar if it has none with this ID.
+pub(crate) fn flash_menu_bar(mac: &mut Mac, id: i16) -> Trap {
+    if id == 0 || read_list(mac).title_with_id(mac.memory(), id).is_none() {
+        return in_bar(mac, |mac| qd::invert_rect(mac, bar_face(mac)));
+    }
+    hilite_menu(mac, if mac.read(THE_MENU) == id { 0 } else { id })
+}
