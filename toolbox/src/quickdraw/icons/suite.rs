@@ -2,7 +2,7 @@
 
 use crate::memory;
 use crate::prelude::*;
-use crate::resources::get_resource;
+use crate::resources::{get_resource, load_resource};
 
 traps! {
     0xABC9/0x0207 NewIconSuite(suite: Ptr<Handle<Suite>>) -> Status
@@ -106,6 +106,9 @@ fn for_each_icon_do(
 pub(super) fn member(mac: &mut Mac, suite: Handle<Suite>, kind: ResType) -> Trap<Handle> {
     let icon = mac.read(slot(mac, suite, kind)?);
     let Suite { getter, data, .. } = mac.read(mac.deref(suite));
+    if !icon.is_nil() && mac.deref(icon).is_nil() {
+        return load_resource(mac, icon).catch().map(|_| icon);
+    }
     if !icon.is_nil() || getter.is_nil() {
         return Ok(icon);
     }
