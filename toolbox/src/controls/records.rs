@@ -68,6 +68,7 @@ pub(crate) mod proc_id {
 /// The standard part codes.
 pub(crate) mod part {
     pub(crate) const NONE: i16 = 0;
+    pub(crate) const IN_LABEL: i16 = 1;
     pub(crate) const IN_BUTTON: i16 = 10;
     pub(crate) const IN_CHECK_BOX: i16 = 11;
     pub(crate) const IN_UP_BUTTON: i16 = 20;

@@ -2,11 +2,11 @@
 
 use std::iter::successors;
 
-use emu_core::View;
+use emu_core::{Memory, View};
 
 use crate::controls::{Control, ControlHandle};
 use crate::prelude::*;
-use crate::windows::{GHOST_WINDOW, WINDOW_LIST};
+use crate::windows::{GHOST_WINDOW, WINDOW_LIST, WindowPtr};
 
 /// Ends the walk of a corrupt list.
 const LONGEST_LIST: usize = 1000;
@@ -27,39 +27,29 @@ pub struct Button {
 
 /// The visible buttons of the front window, the oldest first.
 pub fn buttons(view: View) -> Vec<Button> {
-    let ghost = read(view, GHOST_WINDOW);
-    let windows = successors(read(view, WINDOW_LIST).non_nil(), |window| {
-        read(view, window.next_window()).non_nil()
-    });
-    let Some(front) =
-        windows.take(LONGEST_LIST).find(|&window| window != ghost && read(view, window.visible()))
-    else {
-        return Vec::new();
-    };
-    let origin = -read(view, front.port().port_bits().bounds()).top_left();
-    let record = |control: ControlHandle| read(view, control.non_nil()?.master()).non_nil();
-    let controls = successors(record(read(view, front.control_list())), |control| {
-        record(read(view, control.next_control()))
-    });
+    let memory = view.memory();
+    let Some(front) = front_window(memory) else { return Vec::new() };
+    let origin = -front.port().port_bits().bounds().get(memory).top_left();
+    let record =
+        |link: Ptr<ControlHandle>| link.get(memory).non_nil()?.master().get(memory).non_nil();
+    let controls =
+        successors(record(front.control_list()), |control| record(control.next_control()));
 
-    let button = |control: Ptr<_>| {
-        let (fields, title): (Control, Str255) = (read(view, control), read(view, control.after()));
-        let middle = origin
-            + fields.rect.top_left()
-            + Point::new(fields.rect.width() / 2, fields.rect.height() / 2);
-        let button = Button {
-            title: title.to_string(),
-            x: middle.h,
-            y: middle.v,
-            enabled: fields.is_active(),
-        };
-        (fields.vis != 0 && !title.is_empty()).then_some(button)
+    let button = |control: Ptr<Control>| {
+        let (fields, title) = (control.get(memory), control.after::<Str255>().get(memory));
+        let half = Point::new(fields.rect.width() / 2, fields.rect.height() / 2);
+        let Point { h: x, v: y } = origin + fields.rect.top_left() + half;
+        let is_shown = fields.vis != 0 && !title.is_empty();
+        is_shown.then(|| Button { title: title.to_string(), x, y, enabled: fields.is_active() })
     };
     let mut buttons: Vec<Button> = controls.take(LONGEST_LIST).filter_map(button).collect();
     buttons.reverse();
     buttons
 }
 
-fn read<T: Stored>(view: View, from: Ptr<T>) -> T {
-    T::load(view.memory(), from.address())
+fn front_window(memory: &Memory) -> Option<WindowPtr> {
+    let follow = |link: Ptr<WindowPtr>| link.get(memory).non_nil();
+    successors(follow(WINDOW_LIST), |window| follow(window.next_window()))
+        .take(LONGEST_LIST)
+        .find(|&window| window.visible().get(memory) && window != GHOST_WINDOW.get(memory))
 }

@@ -66,6 +66,9 @@ impl DefProc {
     /// Runs the code, which is read in again if it was purged.
     pub(crate) fn call<R: Stored>(self, mac: &mut Mac, arguments: impl Arguments) -> Trap<R> {
         let code = Handle::<u8>::at(self.bits);
+        if !code.is_nil() && mac.deref(code).is_nil() {
+            _ = resources::load_resource(mac, code).catch()?;
+        }
         if code.is_nil() || mac.deref(code).is_nil() {
             return crash("a window or a control has no definition procedure");
         }

@@ -3,7 +3,8 @@
 use super::front_window;
 use super::records::visible_windows;
 use super::standard::Look;
-use crate::low_memory::{MBAR_HEIGHT, SYS_VERSION};
+use crate::environment::is_system_7;
+use crate::low_memory::MBAR_HEIGHT;
 use crate::prelude::*;
 use crate::quickdraw::SCREEN_BOUNDS;
 
@@ -21,7 +22,7 @@ const STAGGER_STEP: Point = Point::new(10, 20);
 
 /// Where the positioning word at the end of a `WIND`, `DLOG` or `ALRT` puts a window with these bounds.
 pub(crate) fn positioned(mac: &mut Mac, bounds: Rect, proc_id: i16, word: u16) -> Trap<Rect> {
-    if word & SIGNATURE_BITS != SIGNATURE || mac.read(SYS_VERSION) < 0x0700 {
+    if word & SIGNATURE_BITS != SIGNATURE || !is_system_7(mac) {
         return Ok(bounds);
     }
     let frame = Look::of_proc_id(proc_id).map_or(bounds, |look| look.outline(bounds));

@@ -18,8 +18,8 @@ pub(super) struct Button {
 }
 
 impl Definition for Button {
-    fn new(variant: i16, control: ControlHandle, fields: Control) -> Self {
-        Self { variant, control, fields }
+    fn new(mac: &Mac, variant: i16, control: ControlHandle) -> Self {
+        Self { variant, control, fields: control.fields(mac) }
     }
 
     fn draw(&self, mac: &mut Mac, part: i16) -> Trap {

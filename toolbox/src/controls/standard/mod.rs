@@ -1,12 +1,14 @@
 //! The standard control definitions, and what they share.
 
 mod button;
+mod pop_up;
 mod scroll_bar;
 
 use mac_files::Resource;
 
 use super::records::{CDEF, message};
-use super::{Control, ControlHandle, proc_id};
+use super::{ControlHandle, proc_id};
+use crate::environment::is_system_7;
 use crate::prelude::*;
 use crate::quickdraw::{self as qd, Pattern, Region, mode};
 use crate::system::definition_procedure;
@@ -18,17 +20,19 @@ traps! {
         => define::<button::Button>;
     routine ScrollBarControl(variant: i16, control: ControlHandle, message: i16, parameter: u32) -> i32
         => define::<scroll_bar::ScrollBar>;
+    routine PopUpControl(variant: i16, control: ControlHandle, message: i16, parameter: u32) -> i32
+        => define::<pop_up::PopUp>;
 }
 
 pub(crate) fn system_resources(mac: &Mac) -> Vec<Resource> {
-    [(0, "ButtonControl"), (1, "ScrollBarControl")]
-        .map(|(id, name)| definition_procedure(mac, CDEF, id, name))
-        .into()
+    let pop_up = is_system_7(mac).then_some((63, "PopUpControl"));
+    let definitions = [(0, "ButtonControl"), (1, "ScrollBarControl")].into_iter().chain(pop_up);
+    definitions.map(|(id, name)| definition_procedure(mac, CDEF, id, name)).collect()
 }
 
 /// One kind of control, as it is at the moment of a message.
 trait Definition {
-    fn new(variant: i16, control: ControlHandle, fields: Control) -> Self;
+    fn new(mac: &Mac, variant: i16, control: ControlHandle) -> Self;
 
     /// The pen is normal, and the clip no larger than the control.
     fn draw(&self, mac: &mut Mac, part: i16) -> Trap;
@@ -56,7 +60,7 @@ fn define<D: Definition>(
     parameter: u32,
 ) -> Trap<i32> {
     let fields = control.fields(mac);
-    let definition = D::new(variant, control, fields);
+    let definition = D::new(mac, variant, control);
     match message {
         message::DRAW if fields.vis == 0 => {}
         message::DRAW => with_clip(

@@ -26,7 +26,8 @@ pub(super) struct ScrollBar {
 }
 
 impl Definition for ScrollBar {
-    fn new(_: i16, control: ControlHandle, fields: Control) -> Self {
+    fn new(mac: &Mac, _: i16, control: ControlHandle) -> Self {
+        let fields = control.fields(mac);
         let (width, height) =
             (i32::from(fields.rect.width().max(0)), i32::from(fields.rect.height().max(0)));
         let length = width.max(height);

@@ -1,4 +1,5 @@
 mod buttons;
+mod pop_ups;
 mod scroll_bars;
 
 use mac_files::Resource;

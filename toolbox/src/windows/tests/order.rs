@@ -181,6 +181,17 @@ fn an_applications_own_definition_hears_of_its_window_from_first_to_last() {
 }
 
 #[test]
+fn a_purged_definition_is_read_in_again() {
+    const EMPTY_HANDLE: u16 = 0xA02B;
+    let mut mac = desktop_with([spy(*b"WDEF", 200)], []);
+    mac.write(SPIED_ON, mac.routine_address("StandardWindow"));
+    let window = window(&mut mac, BOUNDS, 200 * 16);
+    mac.os_trap(EMPTY_HANDLE, 0, Ptr::<u8>::at(mac.read(window.def_proc()).bits));
+    mac.trap::<()>(DISPOSE_WINDOW, (window,));
+    assert_eq!(mac.read(MESSAGE_COUNTS)[4], 1);
+}
+
+#[test]
 fn a_circular_window_list_is_a_named_stop() {
     let (mut mac, back, front) = two_windows();
     mac.write(back.next_window(), front);
