@@ -4,9 +4,10 @@ use emu_core::cpu::Vector;
 use emu_core::via::{self, Register, interrupt};
 use emu_core::{Address, TransferKind};
 
+use crate::environment::needs;
 use crate::low_memory::{HEAP_END, STK_LOW_PT, TICKS, TIME};
 use crate::prelude::*;
-use crate::{events, retrace};
+use crate::{events, retrace, tasks};
 
 traps! {
     routine OneSecondInterrupt() => one_second;
@@ -22,6 +23,7 @@ fn built_in_handler(flag: u32) -> (&'static str, fn(&mut Mac) -> Trap) {
     match 1 << flag {
         interrupt::ONE_SECOND => ("OneSecondInterrupt", one_second),
         interrupt::VERTICAL_BLANK => ("VerticalBlankInterrupt", vertical_blank),
+        interrupt::TIMER_2 => ("TimerInterrupt", tasks::timer_interrupt),
         _ => ("OtherViaInterrupt", dismiss_others),
     }
 }
@@ -64,6 +66,7 @@ pub(crate) fn serve_via(mac: &mut Mac) -> Trap {
             mac.call_with_registers(handler, |registers| registers.a[1] = via::BASE.get())?;
         }
     }
+    tasks::run_deferred_tasks(mac)?;
     mac.settle()?;
     let (sr, interrupted) = (mac.pop(), mac.pop());
     mac.machine.set_sr(sr);
@@ -89,7 +92,8 @@ fn vertical_blank(mac: &mut Mac) -> Trap {
 }
 
 fn dismiss_others(mac: &mut Mac) -> Trap {
-    let others = pending_flags(mac) & !(interrupt::ONE_SECOND | interrupt::VERTICAL_BLANK);
+    let others = pending_flags(mac)
+        & !(interrupt::ONE_SECOND | interrupt::VERTICAL_BLANK | interrupt::TIMER_2);
     mac.machine.write_via(Register::InterruptFlags, others);
     Ok(())
 }
@@ -109,13 +113,22 @@ pub(crate) fn describe_fault(mac: &Mac, vector: Vector) -> String {
 
     match vector {
         Vector::ADDRESS_ERROR => {
-            let FaultedAccess { status, target, .. } = mac.read(mac.sp());
+            let FaultedAccess { status, target, opcode } = mac.read(mac.sp());
+            // A 68000 takes a branch with a long displacement for a short one to an odd address.
+            if opcode & 0xF0FF == 0x60FF {
+                return format!("{}: {vector} in a long branch", needs::complaint("a 68020"));
+            }
             let access = if status & IS_READ != 0 { "read from" } else { "write to" };
             format!("{vector}: a word {access} the odd address {target:?}")
         }
         Vector::ILLEGAL_INSTRUCTION | Vector::LINE_F => {
             let at: Address = mac.read(mac.sp::<u16>().after::<Ptr>()).address();
-            format!("{vector} ${:04X} at {at}, which a 68000 does not have", mac.memory().word(at))
+            let opcode = mac.memory().word(at);
+            let fault = format!("{vector} ${opcode:04X} at {at}");
+            match needs::need_of_instruction(opcode) {
+                Some(need) => format!("{}: {fault}", needs::complaint(need)),
+                None => fault,
+            }
         }
         _ => vector.to_string(),
     }

@@ -6,6 +6,8 @@
 // The managers that use these are still to land.
 #![allow(dead_code, unused_imports)]
 
+mod absent;
+mod apple_events;
 mod controls;
 mod devices;
 mod dialogs;
@@ -16,6 +18,7 @@ mod files;
 mod geometry;
 mod guest;
 pub mod inspect;
+mod international;
 mod interrupts;
 mod launch;
 mod lists;
@@ -24,6 +27,7 @@ mod mac;
 mod memory;
 mod menus;
 mod prelude;
+mod processes;
 mod quickdraw;
 mod resources;
 mod retrace;
@@ -31,6 +35,7 @@ mod sane;
 mod scrap;
 mod sound;
 mod system;
+mod tasks;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -57,6 +62,11 @@ const MANAGERS: &[&[&[trap::Routine]]] = &[
     launch::MODULES,
     lists::MODULES,
     memory::MODULES,
+    international::MODULES,
+    absent::MODULES,
+    apple_events::MODULES,
+    processes::MODULES,
+    tasks::MODULES,
     sane::MODULES,
     utilities::MODULES,
     environment::MODULES,

@@ -21,6 +21,11 @@ pub(crate) struct Mac {
 /// What the managers keep on the host.
 #[derive(Default)]
 pub(crate) struct ManagerState {
+    pub scripts: crate::international::State,
+    pub balloons: crate::absent::State,
+    pub apple_events: crate::apple_events::State,
+    pub process: crate::processes::State,
+    pub tasks: crate::tasks::State,
     pub fonts: crate::text::FontCache,
     pub environment: crate::environment::State,
     pub completions: crate::devices::Completions,

@@ -123,7 +123,9 @@ fn software_answer(mac: &Mac, selector: ResType) -> Option<u32> {
         b"te  " => if_routine(0xA9CC, 0, if system_7 { 4 } else { 2 }),
         b"tmgr" => if_routine(0xA058, 0, if system_7 { 3 } else { 2 }),
         b"nmgr" => if_routine(0xA05E, 0, 1),
-        b"scri" => if_routine(0xA8B5, 0x8402_0008, if system_7 { 0x0700 } else { 0x0217 }),
+        b"scri" => {
+            if_routine(0xA8B5, 0x8402_0008, crate::international::script_manager_version(mac))
+        }
         b"scr#" => if_routine(0xA8B5, 0x8402_0008, 1),
         b"os  " => if_routine(0xA88F, 0x37, PROCESS_MANAGER),
         b"evnt" => if_routine(0xA816, 0x021B, 1),

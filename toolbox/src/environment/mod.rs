@@ -3,6 +3,7 @@
 mod endings;
 mod gestalt;
 mod hardware;
+pub(crate) mod needs;
 mod parameter_ram;
 #[cfg(test)]
 mod tests;
@@ -28,6 +29,7 @@ pub enum System {
 }
 
 const SYSTEM_7_TRAPS: &[u16] = &[
+    0xA082, // DTInstall
     0xA093, // Microseconds
     0xA816, // Pack8: Apple events
     0xA81A, // HOpenResFile

@@ -34,12 +34,14 @@ const SOURCES: &[Source] = &[
     },
     os_event,
     |mac, mask, _| if admits(mask, what::UPDATE) { windows::update_event(mac) } else { Ok(None) },
+    crate::apple_events::high_level_event,
 ];
 
 /// The event of the highest priority that `mask` admits.
 fn find_event(mac: &mut Mac, mask: u16, remove: bool) -> Trap<Option<EventRecord>> {
     mac.charge(Work::EventPoll, 1);
     crate::menus::draw_bar_if_invalid(mac)?;
+    crate::tasks::post_notifications(mac)?;
     for source in SOURCES {
         if let Some(event) = source(mac, mask, remove)? {
             return Ok(Some(event));

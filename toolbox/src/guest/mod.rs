@@ -45,6 +45,14 @@ impl Mac {
         }
     }
 
+    /// A value as it would lie in memory. It passes through the free stack.
+    pub(crate) fn bytes_of<T: Stored>(&mut self, value: T) -> Vec<u8> {
+        let scratch = self.sp::<T>().byte_sub(T::SIZE);
+        self.write_bytes(scratch, &vec![0; T::SIZE as usize]);
+        self.write(scratch, value);
+        self.read_bytes(scratch, T::SIZE)
+    }
+
     /// Replaces a value with a function of itself.
     pub(crate) fn update<T: Stored>(&mut self, at: Ptr<T>, change: impl FnOnce(T) -> T) {
         self.write(at, change(self.read(at)));

@@ -93,6 +93,8 @@ pub fn run(
         make_world(mac, &table, &application.file.name)?;
         files::announce_documents(mac)?;
         resources::open_application(mac)?;
+        crate::processes::begin(mac, application.file.info.creator, &application.resources);
+        crate::apple_events::send_launch_event(mac);
 
         mac.charge(Work::Launch, 1);
         mac.settle()?;

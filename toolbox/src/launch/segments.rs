@@ -117,3 +117,44 @@ fn get_app_parms(mac: &mut Mac, name: Ptr<Str255>, ref_num: Ptr<i16>, documents:
     mac.write(ref_num, mac.read(CUR_AP_REF_NUM));
     mac.write(documents, mac.read(APP_PARM_HANDLE));
 }
+
+#[cfg(test)]
+mod tests {
+    use mac_files::{Resource, ResourceFork};
+
+    use super::*;
+    use crate::testing::boot_with;
+
+    /// A Mac whose first jump-table entry leads to `MOVEQ #7,D0; RTS` in `CODE 2`, and the entry.
+    fn with_entry_for(segment: i16) -> (Mac, Ptr<UnloadedEntry>) {
+        let mut fork = ResourceFork::default();
+        fork.add(Resource::new(ResType::CODE, 2, vec![0, 0, 0, 1, 0x4A, 0xFC, 0x70, 7, 0x4E, 0x75]));
+        let mut mac = boot_with(fork, []);
+        let entry = mac.a5::<u8>().byte_add(32);
+        mac.write(entry, UnloadedEntry { offset: 2, push: PUSH_WORD, segment, trap: LOAD_SEG });
+        (mac, entry)
+    }
+
+    #[test]
+    fn a_segment_loads_at_its_first_call_and_again_after_a_purge() {
+        let (mac, entry) = &mut with_entry_for(2);
+        let (unloaded, routine) = (mac.read(*entry), entry.byte_add(2));
+        for _ in 0..2 {
+            assert_eq!(mac.call_with_registers(routine, |_| ()).unwrap().d[0], 7);
+            let handle = segment_handle(mac, 2).unwrap();
+            assert_eq!(mac.read(entry.push()), JUMP_LONG);
+            assert_ne!(memory::h_get_state(mac, handle).unwrap() & LOCKED, 0);
+            mac.trap::<()>(0xA9F1, (routine,));
+            assert_eq!(mac.read(*entry), unloaded);
+            mac.os_trap(0xA11D, 0, ProcPtr::NIL);
+            assert!(mac.deref(handle).is_nil());
+        }
+    }
+
+    #[test]
+    fn a_missing_segment_is_named() {
+        let (mac, entry) = &mut with_entry_for(3);
+        let outcome = mac.call_with_registers(entry.byte_add(2), |_| ());
+        assert!(matches!(outcome, Err(Unwind::Stop(stop)) if stop.detail().starts_with("CODE 3 is missing")));
+    }
+}

@@ -77,7 +77,7 @@ pub(crate) fn set_handle_bytes<T>(mac: &mut Mac, handle: Handle<T>, bytes: &[u8]
     Ok(())
 }
 
-fn allocate_handle(mac: &mut Mac, zone: Ptr<Zone>, size: u32) -> Trap<Handle> {
+pub(crate) fn allocate_handle(mac: &mut Mac, zone: Ptr<Zone>, size: u32) -> Trap<Handle> {
     let handle = new_empty_handle(mac, zone)?;
     fill_handle(mac, zone, handle, size).inspect_err(|_| free_master(mac, zone, handle))?;
     Ok(handle)
@@ -259,11 +259,11 @@ pub(crate) fn h_set_state<T>(mac: &mut Mac, handle: Handle<T>, state: u8) -> Tra
     Ok(())
 }
 
-fn set_flag<const FLAG: u8>(mac: &mut Mac, handle: Handle) -> Trap {
+pub(crate) fn set_flag<const FLAG: u8>(mac: &mut Mac, handle: Handle) -> Trap {
     h_set_state(mac, handle, h_get_state(mac, handle)? | FLAG)
 }
 
-fn clear_flag<const FLAG: u8>(mac: &mut Mac, handle: Handle) -> Trap {
+pub(crate) fn clear_flag<const FLAG: u8>(mac: &mut Mac, handle: Handle) -> Trap {
     h_set_state(mac, handle, h_get_state(mac, handle)? & !FLAG)
 }
 

@@ -15,7 +15,9 @@ pub(crate) use block::Zone;
 pub(crate) use copy::block_move;
 pub(crate) use handles::*;
 pub(crate) use pointers::*;
-pub(crate) use zones::{APPL_ZONE, SYS_ZONE, THE_ZONE, create_zone, in_zone, reserve_mem};
+pub(crate) use zones::{
+    APPL_ZONE, SYS_ZONE, THE_ZONE, application_free_bytes, create_zone, in_zone, reserve_mem,
+};
 
 use crate::prelude::*;
 use crate::trap::{Call, Reply, Routine};

@@ -27,7 +27,7 @@ pub(crate) fn new_ptr<T>(mac: &mut Mac, size: u32) -> Trap<Ptr<T>> {
     Ok(pointer.cast())
 }
 
-pub(super) fn allocate_ptr(mac: &mut Mac, zone: Ptr<Zone>, contents: u32) -> Trap<Ptr> {
+pub(crate) fn allocate_ptr(mac: &mut Mac, zone: Ptr<Zone>, contents: u32) -> Trap<Ptr> {
     let size = physical_size(contents)?;
     let room = zone.obtain(mac, size, |mac| zone.find_low(mac, size))?;
     let block = zone.occupy(mac, room, size, contents, Kind::Fixed);

@@ -97,6 +97,12 @@ fn free_mem(mac: &Mac, word: TrapWord) -> u32 {
     mac.read(zone_for(mac, word).free_bytes())
 }
 
+/// What the application's zone has free, with what it may yet grow by.
+pub(crate) fn application_free_bytes(mac: &Mac) -> u32 {
+    let zone = mac.read(APPL_ZONE);
+    mac.read(zone.free_bytes()).saturating_add(zone.headroom(mac))
+}
+
 fn max_block(mac: &mut Mac, word: TrapWord) -> Trap<u32> {
     Ok(reclaimable(mac, zone_for(mac, word), |_, block| block.kind == Kind::Free)?.1)
 }

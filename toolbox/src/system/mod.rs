@@ -9,6 +9,7 @@ pub(crate) fn resources(mac: &Mac) -> ResourceFork {
     let mut resources = Vec::<Resource>::new();
     resources.extend(crate::lists::system_resources(mac));
     resources.extend(crate::text::system_resources());
+    resources.extend(crate::international::system_resources());
     resources.extend(crate::quickdraw::system_resources());
     resources.extend(crate::windows::system_resources(mac));
     resources.extend(crate::controls::system_resources(mac));

@@ -121,6 +121,8 @@ work! {
     SaneQuotientBit,
     SanePowerBit,
     SaneDecimalDigit,
+    TimerExpiry,
+    ThreadSwitch,
 }
 
 /// What every trap costs.

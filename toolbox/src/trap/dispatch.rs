@@ -7,8 +7,9 @@ use super::number::TrapNumber;
 use super::registry::{Native, TrapName};
 use super::selector::Selector;
 use super::{Call, Entry};
+use crate::environment::needs;
 use crate::prelude::*;
-use crate::{interrupts, resources};
+use crate::{interrupts, processes, resources};
 
 const LEVEL_1_INTERRUPT: Vector = Vector::interrupt(1);
 
@@ -131,6 +132,7 @@ impl Mac {
 
     fn return_from_native(&mut self) -> Trap {
         self.machine.announce(Notice::TrapExit);
+        processes::switch_threads_if_due(self);
         let caller = self.pop();
         self.leave_native(TransferKind::Return, caller)
     }
@@ -163,6 +165,9 @@ impl Mac {
 
     fn lack(&self, trap: TrapNumber) -> Trap {
         let name = TrapName(trap);
+        if let Some(need) = needs::need_of_trap(trap.word()) {
+            return crash(format!("{}: it called {name}", needs::complaint(need)));
+        }
         let detail = match Selector::of(trap) {
             Some(selector) => {
                 format!("{name} selector ${:04X}", selector.read(self) & selector.mask)

@@ -10,6 +10,8 @@ mod patching;
 mod registry;
 mod rom;
 mod selector;
+#[cfg(test)]
+mod tests;
 
 pub use cost::{CostError, Costs};
 pub use registry::{TrapName, missing_traps};

@@ -30,18 +30,18 @@ fn rel_string(mac: &mut Mac, a: Ptr, b: Ptr, lengths: u32, word: TrapWord) -> i3
 }
 
 fn upr_string(mac: &mut Mac, text: Ptr, length: u16, word: TrapWord) {
-    convert(mac, text, length, if word.has_bit(MARKS) { |c| upper(bare(c)) } else { upper });
+    convert_text(mac, text, length, if word.has_bit(MARKS) { |c| upper(bare(c)) } else { upper });
 }
 
 fn lwr_string(mac: &mut Mac, text: Ptr, length: u16, word: TrapWord) {
     match (word.has_bit(CASE), word.has_bit(MARKS)) {
-        (false, false) => convert(mac, text, length, lower),
-        (false, true) => convert(mac, text, length, bare),
+        (false, false) => convert_text(mac, text, length, lower),
+        (false, true) => convert_text(mac, text, length, bare),
         (true, _) => upr_string(mac, text, length, word),
     }
 }
 
-fn convert(mac: &mut Mac, text: Ptr, length: u16, change: fn(u8) -> u8) {
+pub(crate) fn convert_text(mac: &mut Mac, text: Ptr, length: u16, change: fn(u8) -> u8) {
     let changed: Vec<u8> = mac.read_bytes(text, length.into()).into_iter().map(change).collect();
     mac.write_bytes(text, &changed);
     mac.charge(Work::CharacterConverted, length);

@@ -42,6 +42,10 @@ fn days_before(year: i64, month: i64) -> i64 {
 
 impl DateTime {
     pub(crate) fn at(seconds: i64) -> Self {
+        /// Some 30,000 years, which keeps the year in its field.
+        const FURTHEST: i64 = 75 * DAYS_PER_400_YEARS * SECONDS_PER_DAY;
+
+        let seconds = seconds.clamp(-FURTHEST, FURTHEST);
         let (days, time) =
             (seconds.div_euclid(SECONDS_PER_DAY), seconds.rem_euclid(SECONDS_PER_DAY));
         let mut year = 1904 + (days * 400).div_euclid(DAYS_PER_400_YEARS) + 1;

@@ -9,6 +9,7 @@ mod strings;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use compare::convert_text;
 pub(crate) use fixed::{
     angle_from_slope, fix_div, fix_mul, fix_ratio, fix_round, slope_from_angle,
 };

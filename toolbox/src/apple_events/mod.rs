@@ -1,0 +1,52 @@
+//! The Apple Event Manager. The only senders are the launch and the application itself.
+
+mod coercion;
+mod delivery;
+mod descriptor;
+mod handlers;
+mod items;
+#[cfg(test)]
+mod tests;
+
+use std::collections::VecDeque;
+
+pub(crate) use delivery::{high_level_event, send_launch_event};
+
+use crate::prelude::*;
+use crate::trap::Routine;
+
+pub(crate) const MODULES: &[&[Routine]] =
+    &[coercion::TRAPS, delivery::TRAPS, descriptor::TRAPS, handlers::TRAPS, items::TRAPS];
+
+const COERCION_FAILED: OsErr = OsErr(-1700);
+const NO_SUCH_ITEM: OsErr = OsErr(-1701);
+const CORRUPT_DATA: OsErr = OsErr(-1702);
+const WRONG_TYPE: OsErr = OsErr(-1703);
+const BAD_DESCRIPTOR: OsErr = OsErr(-1704);
+const NOT_AN_APPLE_EVENT: OsErr = OsErr(-1707);
+const NOT_HANDLED: OsErr = OsErr(-1708);
+const NO_SUCH_HANDLER: OsErr = OsErr(-1717);
+const BAD_INDEX: OsErr = OsErr(-1719);
+
+/// Descriptor types.
+mod kind {
+    use mac_files::ResType;
+
+    pub(super) const ANY: ResType = ResType(*b"****");
+    pub(super) const NULL: ResType = ResType(*b"null");
+    pub(super) const LIST: ResType = ResType(*b"list");
+    pub(super) const RECORD: ResType = ResType(*b"reco");
+    pub(super) const EVENT: ResType = ResType(*b"aevt");
+}
+
+#[derive(Default)]
+pub(crate) struct State {
+    handlers: handlers::Tables,
+    waiting: VecDeque<descriptor::Value>,
+    /// The event that the application was last told of.
+    announced: Option<descriptor::Value>,
+    current: Option<descriptor::Descriptor>,
+    is_suspended: bool,
+    last_return_id: i16,
+    interaction_level: Option<u8>,
+}

@@ -1,0 +1,96 @@
+use mac_files::{Resource, ResourceFork};
+
+use super::descriptor::{Descriptor, Value};
+use super::*;
+use crate::events::{EVERY_EVENT, EventRecord};
+use crate::processes;
+use crate::testing::{boot, code};
+use crate::trap::Arguments;
+
+const REF_CON_SEEN: Ptr<u32> = Ptr::at(0xA78);
+
+fn call(mac: &mut Mac, selector: u16, arguments: impl Arguments) -> OsErr {
+    mac.selector_trap(0xA816, selector, arguments)
+}
+
+fn descriptor(mac: &mut Mac, kind: &[u8; 4], data: &[u8]) -> Ptr<Descriptor> {
+    let made = Value::new(kind, data).allocate(mac).unwrap();
+    mac.place(made)
+}
+
+/// Installs a handler that notes its `ref_con` and returns `result`.
+fn install(mac: &mut Mac, id: &[u8; 4], ref_con: u32, result: OsErr, is_system: bool) {
+    // MOVEA.L (SP)+,A0; MOVE.L (SP)+,$A78; ADDQ.L #8,SP; MOVE.W #result,(SP); JMP (A0)
+    let handler = code(mac, &[0x205F, 0x21DF, 0x0A78, 0x508F, 0x3EBC, result.0 as u16, 0x4ED0]);
+    assert_eq!(call(mac, 0x091F, (kind::EVENT, ResType(*id), handler, ref_con, is_system)), OsErr::NONE);
+}
+
+#[test]
+fn a_list_holds_items_and_coerces_them_on_the_way_out() {
+    let mac = &mut boot();
+    let (list, result, count) = (mac.place(Descriptor::NULL), mac.place(Descriptor::NULL), mac.place(0_u32));
+    call(mac, 0x0706, (0, 0, false, list));
+    let (text, short) = (descriptor(mac, b"TEXT", b"70000"), descriptor(mac, b"shor", &[0xFF, 0xFE]));
+    assert_eq!(call(mac, 0x0609, (list, 2, text)), BAD_INDEX);
+    call(mac, 0x0609, (list, 0, text));
+    call(mac, 0x0609, (list, 2, short));
+    let mut get = |index: i32, wanted: &[u8; 4]| {
+        let code = call(mac, 0x0A0B, (list, index, ResType(*wanted), 0, result));
+        (code, mac.read(result).value(mac).unwrap())
+    };
+    assert_eq!(get(1, b"long"), (OsErr::NONE, Value::new(b"long", 70_000_i32.to_be_bytes())));
+    assert_eq!(get(2, b"TEXT"), (OsErr::NONE, Value::new(b"TEXT", b"-2")));
+    assert_eq!(get(1, b"shor"), (COERCION_FAILED, Value::new(b"null", b"")));
+    assert_eq!(get(3, b"****").0, NO_SUCH_ITEM);
+    call(mac, 0x040E, (list, 1));
+    call(mac, 0x0407, (list, count));
+    assert_eq!(mac.read(count), 1);
+    assert_eq!(call(mac, 0x0407, (text, count)), WRONG_TYPE);
+}
+
+#[test]
+fn a_short_buffer_gets_what_fits_and_the_whole_size() {
+    let mac = &mut boot();
+    let (record, buffer, size) = (mac.place(Descriptor::NULL), mac.place([0_u8; 4]), mac.place(0_u32));
+    let (key, text) = (ResType(*b"name"), descriptor(mac, b"TEXT", b"hello"));
+    call(mac, 0x0706, (0, 0, true, record));
+    call(mac, 0x0610, (record, key, text));
+    assert_eq!(call(mac, 0x0E11, (record, key, kind::ANY, 0, buffer, 3, size)), OsErr::NONE);
+    assert_eq!((&mac.read(buffer), mac.read(size)), (b"hel\0", 5));
+}
+
+#[test]
+fn only_an_application_that_asks_is_sent_open_application() {
+    for (flags, is_sent) in [(0x40, true), (0, false)] {
+        let (mac, mut fork) = (&mut boot(), ResourceFork::default());
+        fork.add(Resource::new(ResType(*b"SIZE"), -1, vec![0, flags]));
+        processes::begin(mac, ResType(*b"TEST"), &fork);
+        send_launch_event(mac);
+        install(mac, b"oapp", 7, OsErr::NONE, false);
+        let event = mac.place(EventRecord::default());
+        assert_eq!(mac.trap::<bool>(0xA970, (EVERY_EVENT, event)), is_sent);
+        assert_eq!(call(mac, 0x021B, (event,)), if is_sent { OsErr::NONE } else { NOT_AN_APPLE_EVENT });
+        assert_eq!(mac.read(REF_CON_SEEN) == 7, is_sent);
+        assert!(!mac.trap::<bool>(0xA970, (EVERY_EVENT, event)));
+    }
+}
+
+fn send_to(mac: &mut Mac, process: u64) -> OsErr {
+    let target = descriptor(mac, b"psn ", &process.to_be_bytes());
+    let (event, reply) = (mac.place(Descriptor::NULL), mac.place(Descriptor::NULL));
+    call(mac, 0x0B14, (kind::EVENT, ResType(*b"quit"), target, -1_i16, 0, event));
+    call(mac, 0x0D17, (event, reply, 3, 0_i16, 0, 0, 0))
+}
+
+#[test]
+fn an_event_to_oneself_goes_to_the_best_handler_that_takes_it() {
+    let mac = &mut boot();
+    assert_eq!(send_to(mac, 2), NOT_HANDLED);
+    install(mac, b"quit", 1, OsErr::NONE, true);
+    install(mac, b"****", 2, OsErr(-128), false);
+    assert_eq!((send_to(mac, 2), mac.read(REF_CON_SEEN)), (OsErr(-128), 2));
+    install(mac, b"quit", 3, NOT_HANDLED, false);
+    assert_eq!((send_to(mac, 2), mac.read(REF_CON_SEEN)), (OsErr::NONE, 1));
+    assert_eq!(send_to(mac, 77), processes::NO_SUCH_PROCESS);
+    assert_eq!(call(mac, 0x0720, (kind::EVENT, ResType(*b"odoc"), 0, false)), NO_SUCH_HANDLER);
+}

@@ -1,0 +1,17 @@
+//! The International Utilities and the Script Manager, for American English in the Roman script.
+
+mod formats;
+mod layout;
+mod ordering;
+mod script;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub(crate) use formats::system_resources;
+pub(crate) use script::{State, version as script_manager_version};
+
+use crate::trap::Routine;
+
+pub(crate) const MODULES: &[&[Routine]] =
+    &[formats::TRAPS, layout::TRAPS, ordering::TRAPS, script::TRAPS, text::TRAPS];
