@@ -63,7 +63,8 @@ fn get_help_menu_handle(mac: &mut Mac, menu: Ptr<Handle>) -> Trap {
     const HELP_MENU_ID: i16 = -16490;
 
     if mac.state.balloons.menu.is_nil() {
-        let new_menu = |mac: &mut Mac| crate::menus::new_menu(mac, HELP_MENU_ID, Str255::new("Help"));
+        let new_menu =
+            |mac: &mut Mac| crate::menus::new_menu(mac, HELP_MENU_ID, Str255::new("Help"));
         mac.state.balloons.menu = memory::in_zone(mac, mac.read(SYS_ZONE), new_menu)?.cast();
     }
     mac.write(menu, mac.state.balloons.menu);

@@ -22,15 +22,20 @@ fn descriptor(mac: &mut Mac, kind: &[u8; 4], data: &[u8]) -> Ptr<Descriptor> {
 fn install(mac: &mut Mac, id: &[u8; 4], ref_con: u32, result: OsErr, is_system: bool) {
     // MOVEA.L (SP)+,A0; MOVE.L (SP)+,$A78; ADDQ.L #8,SP; MOVE.W #result,(SP); JMP (A0)
     let handler = code(mac, &[0x205F, 0x21DF, 0x0A78, 0x508F, 0x3EBC, result.0 as u16, 0x4ED0]);
-    assert_eq!(call(mac, 0x091F, (kind::EVENT, ResType(*id), handler, ref_con, is_system)), OsErr::NONE);
+    assert_eq!(
+        call(mac, 0x091F, (kind::EVENT, ResType(*id), handler, ref_con, is_system)),
+        OsErr::NONE
+    );
 }
 
 #[test]
 fn a_list_holds_items_and_coerces_them_on_the_way_out() {
     let mac = &mut boot();
-    let (list, result, count) = (mac.place(Descriptor::NULL), mac.place(Descriptor::NULL), mac.place(0_u32));
+    let (list, result, count) =
+        (mac.place(Descriptor::NULL), mac.place(Descriptor::NULL), mac.place(0_u32));
     call(mac, 0x0706, (0, 0, false, list));
-    let (text, short) = (descriptor(mac, b"TEXT", b"70000"), descriptor(mac, b"shor", &[0xFF, 0xFE]));
+    let (text, short) =
+        (descriptor(mac, b"TEXT", b"70000"), descriptor(mac, b"shor", &[0xFF, 0xFE]));
     assert_eq!(call(mac, 0x0609, (list, 2, text)), BAD_INDEX);
     call(mac, 0x0609, (list, 0, text));
     call(mac, 0x0609, (list, 2, short));
@@ -51,7 +56,8 @@ fn a_list_holds_items_and_coerces_them_on_the_way_out() {
 #[test]
 fn a_short_buffer_gets_what_fits_and_the_whole_size() {
     let mac = &mut boot();
-    let (record, buffer, size) = (mac.place(Descriptor::NULL), mac.place([0_u8; 4]), mac.place(0_u32));
+    let (record, buffer, size) =
+        (mac.place(Descriptor::NULL), mac.place([0_u8; 4]), mac.place(0_u32));
     let (key, text) = (ResType(*b"name"), descriptor(mac, b"TEXT", b"hello"));
     call(mac, 0x0706, (0, 0, true, record));
     call(mac, 0x0610, (record, key, text));
@@ -69,7 +75,10 @@ fn only_an_application_that_asks_is_sent_open_application() {
         install(mac, b"oapp", 7, OsErr::NONE, false);
         let event = mac.place(EventRecord::default());
         assert_eq!(mac.trap::<bool>(0xA970, (EVERY_EVENT, event)), is_sent);
-        assert_eq!(call(mac, 0x021B, (event,)), if is_sent { OsErr::NONE } else { NOT_AN_APPLE_EVENT });
+        assert_eq!(
+            call(mac, 0x021B, (event,)),
+            if is_sent { OsErr::NONE } else { NOT_AN_APPLE_EVENT }
+        );
         assert_eq!(mac.read(REF_CON_SEEN) == 7, is_sent);
         assert!(!mac.trap::<bool>(0xA970, (EVERY_EVENT, event)));
     }

@@ -11,7 +11,12 @@ const GESTALT: u16 = 0xA1AD;
 const NEW_GESTALT: u16 = 0xA3AD;
 const REPLACE_GESTALT: u16 = 0xA5AD;
 
-fn gestalt_call(mac: &mut Mac, word: u16, selector: &[u8; 4], function: ProcPtr) -> Result<u32, OsErr> {
+fn gestalt_call(
+    mac: &mut Mac,
+    word: u16,
+    selector: &[u8; 4],
+    function: ProcPtr,
+) -> Result<u32, OsErr> {
     let returned = mac.os_trap(word, u32::from_be_bytes(*selector), function);
     if returned.status() == OsErr::NONE { Ok(returned.0.a[0]) } else { Err(returned.status()) }
 }
@@ -21,14 +26,24 @@ fn gestalt(mac: &mut Mac, selector: &[u8; 4]) -> Result<u32, OsErr> {
 }
 
 fn has_toolbox_trap(mac: &mut Mac, word: u16) -> bool {
-    let [trap, unimplemented] = [word, 0xA89F].map(|word| mac.os_trap(0xA746, word.into(), ProcPtr::NIL).0.a[0]);
+    let [trap, unimplemented] =
+        [word, 0xA89F].map(|word| mac.os_trap(0xA746, word.into(), ProcPtr::NIL).0.a[0]);
     trap != unimplemented
 }
 
 #[test]
 fn gestalt_describes_a_plus_with_system_7() {
     let mac = &mut boot();
-    for (selector, answer) in [(b"mach", 4), (b"proc", 1), (b"fpu ", 0), (b"qd  ", 0), (b"ram ", 4 << 20), (b"sysv", 0x0701), (b"evnt", 1), (b"thds", 1)] {
+    for (selector, answer) in [
+        (b"mach", 4),
+        (b"proc", 1),
+        (b"fpu ", 0),
+        (b"qd  ", 0),
+        (b"ram ", 4 << 20),
+        (b"sysv", 0x0701),
+        (b"evnt", 1),
+        (b"thds", 1),
+    ] {
         assert_eq!(gestalt(mac, selector), Ok(answer));
     }
     assert_eq!(gestalt(mac, b"qtim"), Err(UNDEFINED_SELECTOR));
@@ -38,8 +53,16 @@ fn gestalt_describes_a_plus_with_system_7() {
 #[test]
 fn system_6_hides_the_later_traps_and_their_answers() {
     let mut volume = Volume::new("Disk");
-    volume.add_file("", MacFile { resources: ResourceFork::default().to_bytes().unwrap(), ..MacFile::new("Test") });
-    let mac = &mut boot_from(&volume, "Test", &Settings { system: System::Six, ..Settings::default() }, []);
+    volume.add_file(
+        "",
+        MacFile { resources: ResourceFork::default().to_bytes().unwrap(), ..MacFile::new("Test") },
+    );
+    let mac = &mut boot_from(
+        &volume,
+        "Test",
+        &Settings { system: System::Six, ..Settings::default() },
+        [],
+    );
     assert_eq!(gestalt(mac, b"sysv"), Ok(0x0608));
     for selector in [b"evnt", b"fold", b"fs  ", b"help", b"os  ", b"stdf", b"thds"] {
         assert_eq!(gestalt(mac, selector), Err(UNDEFINED_SELECTOR));
@@ -53,7 +76,10 @@ fn a_selector_function_can_be_added_and_replaced() {
     // MOVEA.L (SP)+,A1; MOVEA.L (SP)+,A0; MOVE.L (SP)+,(A0); CLR.W (SP); JMP (A1)
     let echo = code(mac, &[0x225F, 0x205F, 0x209F, 0x4257, 0x4ED1]);
     let in_application_heap = memory::new_ptr(mac, 2).unwrap();
-    assert_eq!(gestalt_call(mac, NEW_GESTALT, b"mine", in_application_heap), Err(NOT_IN_SYSTEM_HEAP));
+    assert_eq!(
+        gestalt_call(mac, NEW_GESTALT, b"mine", in_application_heap),
+        Err(NOT_IN_SYSTEM_HEAP)
+    );
     assert_eq!(gestalt_call(mac, REPLACE_GESTALT, b"mine", echo), Err(UNDEFINED_SELECTOR));
     assert_eq!(gestalt_call(mac, NEW_GESTALT, b"mach", echo), Err(DUPLICATE_SELECTOR));
     assert!(gestalt_call(mac, NEW_GESTALT, b"mine", echo).is_ok());
@@ -105,11 +131,18 @@ fn each_ending_is_named() {
         (&[0x49C0], "crash", "needs a 68020"),
         (&[0x60FF, 0, 4], "crash", "needs a 68020"),
         (&[0xF200, 0], "crash", "needs a floating-point unit"),
-        (&[0xAA2A], "crash", "needs Color QuickDraw, which a Mac Plus lacks: it called _GetMainDevice"),
+        (
+            &[0xAA2A],
+            "crash",
+            "needs Color QuickDraw, which a Mac Plus lacks: it called _GetMainDevice",
+        ),
         (&[0xAAFE], "crash", "needs a PowerPC"),
     ] {
         let stop = ending(words);
-        assert!(stop.reason() == reason && stop.detail().contains(detail), "{stop:?} lacks {detail}");
+        assert!(
+            stop.reason() == reason && stop.detail().contains(detail),
+            "{stop:?} lacks {detail}"
+        );
     }
 }
 

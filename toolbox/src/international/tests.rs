@@ -29,8 +29,15 @@ fn dates_and_times_take_the_american_forms() {
 #[test]
 fn a_changed_resource_changes_the_form() {
     let mac = &mut boot();
-    let (text, format) = (mac.place(Str255::default()), mac.trap::<Handle<Numeric>>(PACK_6, (0_i16, 6_u16)));
-    mac.update(mac.deref(format), |old| Numeric { date_order: 2, date_flags: 0xE0, date_separator: b'-', time_cycle: 0, ..old });
+    let (text, format) =
+        (mac.place(Str255::default()), mac.trap::<Handle<Numeric>>(PACK_6, (0_i16, 6_u16)));
+    mac.update(mac.deref(format), |old| Numeric {
+        date_order: 2,
+        date_flags: 0xE0,
+        date_separator: b'-',
+        time_cycle: 0,
+        ..old
+    });
     for (selector, expected) in [(0x0E_u16, "1970-01-01"), (0x10, "13:05")] {
         mac.trap::<()>(PACK_6, (MOMENT, 0_u8, text, format, selector));
         assert_eq!(mac.read(text).to_string(), expected);
@@ -40,10 +47,17 @@ fn a_changed_resource_changes_the_form() {
 #[test]
 fn case_and_accents_only_break_ties() {
     let mac = &mut boot();
-    for (a, b, order, differs) in [("apple", "Banana", -1, 1), ("Rose", "rosé", -1, 0), ("æon", "aeon", 1, 0), ("ab", "a", 1, 1)] {
+    for (a, b, order, differs) in [
+        ("apple", "Banana", -1, 1),
+        ("Rose", "rosé", -1, 0),
+        ("æon", "aeon", 1, 0),
+        ("ab", "a", 1, 1),
+    ] {
         let [a, b] = [a, b].map(encode);
         let [at_a, at_b] = [&a, &b].map(|text| mac.place(Str255::new(text)).byte_add::<u8>(1));
-        let answers = [0x0A_u16, 0x0C].map(|selector| mac.trap::<i16>(PACK_6, (at_a, at_b, a.len() as i16, b.len() as i16, selector)));
+        let answers = [0x0A_u16, 0x0C].map(|selector| {
+            mac.trap::<i16>(PACK_6, (at_a, at_b, a.len() as i16, b.len() as i16, selector))
+        });
         assert_eq!(answers, [order, differs]);
     }
 }
@@ -61,7 +75,8 @@ fn long_dates_reach_before_1904() {
 #[test]
 fn replace_text_replaces_every_key() {
     let mac = &mut boot();
-    let [text, new] = [&b"^0 and ^0"[..], b"on"].map(|bytes| memory::handle_with_bytes::<u8>(mac, bytes).unwrap());
+    let [text, new] = [&b"^0 and ^0"[..], b"on"]
+        .map(|bytes| memory::handle_with_bytes::<u8>(mac, bytes).unwrap());
     assert_eq!(mac.trap::<i16>(SCRIPT_UTIL, (text, new, Str255::new("^0"), 0x820C_FFDC_u32)), 2);
     assert_eq!(memory::handle_bytes(mac, text).unwrap(), b"on and on");
 }
@@ -77,7 +92,8 @@ fn text_is_cut_and_broken_to_fit() {
 
     let (string, room) = (mac.place(Str255::new("one two three")), width(mac, "one t…"));
     let (left, offset) = (mac.place(i32::from(room) << 16), mac.place(1));
-    let code: u8 = mac.trap(SCRIPT_UTIL, (string.byte_add::<u8>(1), 13, 0, 13, 0, left, offset, 0x821C_FFFE_u32));
+    let code: u8 = mac
+        .trap(SCRIPT_UTIL, (string.byte_add::<u8>(1), 13, 0, 13, 0, left, offset, 0x821C_FFFE_u32));
     assert_eq!((code, mac.read(offset)), (0, 4));
     assert_eq!(mac.trap::<i16>(SCRIPT_UTIL, (room, string, 0_u16, 0x8208_FFE0_u32)), 1);
     assert_eq!(mac.read(string).to_string(), "one t…");

@@ -128,7 +128,11 @@ mod tests {
     /// A Mac whose first jump-table entry leads to `MOVEQ #7,D0; RTS` in `CODE 2`, and the entry.
     fn with_entry_for(segment: i16) -> (Mac, Ptr<UnloadedEntry>) {
         let mut fork = ResourceFork::default();
-        fork.add(Resource::new(ResType::CODE, 2, vec![0, 0, 0, 1, 0x4A, 0xFC, 0x70, 7, 0x4E, 0x75]));
+        fork.add(Resource::new(
+            ResType::CODE,
+            2,
+            vec![0, 0, 0, 1, 0x4A, 0xFC, 0x70, 7, 0x4E, 0x75],
+        ));
         let mut mac = boot_with(fork, []);
         let entry = mac.a5::<u8>().byte_add(32);
         mac.write(entry, UnloadedEntry { offset: 2, push: PUSH_WORD, segment, trap: LOAD_SEG });
@@ -155,6 +159,8 @@ mod tests {
     fn a_missing_segment_is_named() {
         let (mac, entry) = &mut with_entry_for(3);
         let outcome = mac.call_with_registers(entry.byte_add(2), |_| ());
-        assert!(matches!(outcome, Err(Unwind::Stop(stop)) if stop.detail().starts_with("CODE 3 is missing")));
+        assert!(
+            matches!(outcome, Err(Unwind::Stop(stop)) if stop.detail().starts_with("CODE 3 is missing"))
+        );
     }
 }

@@ -100,7 +100,11 @@ fn an_overwritten_header_is_a_named_crash() {
     let mac = &mut boot();
     let handle = new(mac, 100);
     mac.write_bytes(mac.deref(handle), &[0xFF; 120]);
-    let Err(Unwind::Stop(stop)) = mac.register_trap(COMPACT_MEM, |registers| registers.d[0] = 1 << 20) else { panic!("no crash") };
+    let Err(Unwind::Stop(stop)) =
+        mac.register_trap(COMPACT_MEM, |registers| registers.d[0] = 1 << 20)
+    else {
+        panic!("no crash")
+    };
     assert!(stop.detail().contains("is corrupt"), "{stop:?}");
 }
 
@@ -130,14 +134,22 @@ fn check(mac: &mut Mac, zone: Ptr<Zone>, model: &mut Vec<Modelled>) {
     model.retain(|block| !block.is_purgeable || !block.contents(mac).is_nil());
     for block in model.iter() {
         let contents = block.contents(mac);
-        let size = block.handle.non_nil().map_or_else(|| get_ptr_size(mac, contents), |handle| get_handle_size(mac, handle));
+        let size = block
+            .handle
+            .non_nil()
+            .map_or_else(|| get_ptr_size(mac, contents), |handle| get_handle_size(mac, handle));
         assert_eq!(mac.read_bytes(contents, size.unwrap()), block.bytes);
-        assert!(block.handle.is_nil() || mac.deref(block.handle) == contents, "a locked block moved");
+        assert!(
+            block.handle.is_nil() || mac.deref(block.handle) == contents,
+            "a locked block moved"
+        );
     }
     let blocks = zone.blocks(mac).unwrap();
-    let free: u32 = blocks.iter().filter(|block| block.kind == Kind::Free).map(|block| block.size).sum();
+    let free: u32 =
+        blocks.iter().filter(|block| block.kind == Kind::Free).map(|block| block.size).sum();
     assert_eq!(mac.read(zone.free_bytes()), free);
-    let relocatable = blocks.iter().filter(|block| matches!(block.kind, Kind::Relocatable(_))).count();
+    let relocatable =
+        blocks.iter().filter(|block| matches!(block.kind, Kind::Relocatable(_))).count();
     assert_eq!(relocatable, model.iter().filter(|block| !block.handle.is_nil()).count());
 }
 
@@ -152,12 +164,21 @@ fn random_calls_keep_every_block_whole_and_the_books_straight() {
             match (random() % 12, model.get_mut(index)) {
                 (kind @ 0..=3, _) => {
                     // MaxBlock promises what compaction can give; a new handle may need master pointers too.
-                    let is_promised = mac.os_trap(0xA061, 0, NOTHING).0.d[0] >= size + 200 && !mac.read(zone.free_masters()).is_nil();
-                    let made = mac.os_trap(if kind == 0 { NEW_PTR } else { NEW_HANDLE }, size, NOTHING).0.a[0];
+                    let is_promised = mac.os_trap(0xA061, 0, NOTHING).0.d[0] >= size + 200
+                        && !mac.read(zone.free_masters()).is_nil();
+                    let made = mac
+                        .os_trap(if kind == 0 { NEW_PTR } else { NEW_HANDLE }, size, NOTHING)
+                        .0
+                        .a[0];
                     assert!(made != 0 || !is_promised, "no room for {size} bytes, of kind {kind}");
                     if made != 0 {
-                        let (handle, pinned) = if kind == 0 { (Handle::NIL, Some(Ptr::at(made))) } else { (Handle::at(made), None) };
-                        let mut block = Modelled { handle, pinned, is_purgeable: false, bytes: Vec::new() };
+                        let (handle, pinned) = if kind == 0 {
+                            (Handle::NIL, Some(Ptr::at(made)))
+                        } else {
+                            (Handle::at(made), None)
+                        };
+                        let mut block =
+                            Modelled { handle, pinned, is_purgeable: false, bytes: Vec::new() };
                         block.resize(mac, size, filler);
                         model.push(block);
                     }
@@ -177,14 +198,23 @@ fn random_calls_keep_every_block_whole_and_the_books_straight() {
                     };
                     match code {
                         OsErr::NONE => block.resize(mac, size, filler),
-                        code => assert!(code == OsErr::MEMORY_FULL && size as usize > block.bytes.len()),
+                        code => {
+                            assert!(code == OsErr::MEMORY_FULL && size as usize > block.bytes.len())
+                        }
                     }
                 }
                 (8, Some(block)) if !block.handle.is_nil() => {
                     block.pinned = block.pinned.xor(Some(mac.deref(block.handle)));
-                    on(mac, if block.pinned.is_some() { H_LOCK } else { H_UNLOCK }, block.handle, 0);
+                    on(
+                        mac,
+                        if block.pinned.is_some() { H_LOCK } else { H_UNLOCK },
+                        block.handle,
+                        0,
+                    );
                 }
-                (9, Some(block)) => block.is_purgeable = on(mac, H_PURGE, block.handle, 0) == OsErr::NONE,
+                (9, Some(block)) => {
+                    block.is_purgeable = on(mac, H_PURGE, block.handle, 0) == OsErr::NONE
+                }
                 (10, Some(block)) => _ = on(mac, MOVE_H_HI, block.handle, 0),
                 _ => _ = mac.os_trap(COMPACT_MEM, size, NOTHING),
             }

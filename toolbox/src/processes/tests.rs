@@ -46,7 +46,10 @@ fn thread_call(mac: &mut Mac, selector: u16, arguments: impl crate::trap::Argume
 fn spawn(mac: &mut Mac, digit: u16, body: &[&[u16]]) -> (u32, Ptr<u32>) {
     let entry = code(mac, &[&[0x7600 | digit], &body.concat()[..], RETURN].concat());
     let (result, made) = (mac.place(0_u32), mac.place(0_u32));
-    assert_eq!(thread_call(mac, 0x0E03, (1, entry, u32::from(digit), 0, 0, result, made)), OsErr::NONE);
+    assert_eq!(
+        thread_call(mac, 0x0E03, (1, entry, u32::from(digit), 0, 0, result, made)),
+        OsErr::NONE
+    );
     (mac.read(made), result)
 }
 

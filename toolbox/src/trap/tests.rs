@@ -74,7 +74,23 @@ fn a_longjmp_out_of_a_callback_closes_the_native_routine() {
     let function = code(mac, &[0x2E4B, 0x4ED4]);
     mac.os_trap(NEW_GESTALT, 0, function);
     // Two hundred times: MOVEA.L SP,A3; LEA landing,A4; MOVEQ #0,D0; _Gestalt; ILLEGAL; landing: _StripAddress
-    let caller = code(mac, &[0x363C, 199, 0x264F, 0x49FA, 8, 0x7000, GESTALT, 0x4AFC, STRIP_ADDRESS, 0x51CB, 0xFFF0, RTS]);
+    let caller = code(
+        mac,
+        &[
+            0x363C,
+            199,
+            0x264F,
+            0x49FA,
+            8,
+            0x7000,
+            GESTALT,
+            0x4AFC,
+            STRIP_ADDRESS,
+            0x51CB,
+            0xFFF0,
+            RTS,
+        ],
+    );
     assert_eq!(mac.call_with_registers(caller, |_| ()).map(|after| after.d[3] as i16), Ok(-1));
     assert_eq!(mac.nesting, 0);
 }
@@ -92,5 +108,8 @@ fn a_missing_trap_or_selector_is_named() {
     let missing = |words| stop_of(&mut boot(), words);
     assert_eq!(missing(&[0xAAAA]), Stop::UnimplementedTrap("_QuickTime".into()));
     assert_eq!(missing(&[0xABBB]), Stop::UnimplementedTrap("$ABBB".into()));
-    assert_eq!(missing(&[0x3F3C, 0x77, 0xA9ED]), Stop::UnimplementedTrap("_Pack6 selector $0077".into()));
+    assert_eq!(
+        missing(&[0x3F3C, 0x77, 0xA9ED]),
+        Stop::UnimplementedTrap("_Pack6 selector $0077".into())
+    );
 }

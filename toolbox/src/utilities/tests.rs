@@ -87,9 +87,14 @@ fn munger_finds_replaces_inserts_and_deletes() {
         (4, Some("twofold"), 7, Some("2"), 5, "one 2"),
     ] {
         let handle: Handle = memory::handle_with_bytes(mac, b"one two").unwrap();
-        let [target, replacement] = [target, new].map(|text| text.map_or(Ptr::<u8>::NIL, |text| mac.place(Str255::new(text)).byte_add(1)));
+        let [target, replacement] = [target, new].map(|text| {
+            text.map_or(Ptr::<u8>::NIL, |text| mac.place(Str255::new(text)).byte_add(1))
+        });
         let new_length = new.map_or(0, str::len) as i32;
-        assert_eq!(mac.trap::<i32>(0xA9E0, (handle, offset, target, length, replacement, new_length)), result);
+        assert_eq!(
+            mac.trap::<i32>(0xA9E0, (handle, offset, target, length, replacement, new_length)),
+            result
+        );
         assert_eq!(memory::handle_bytes(mac, handle).unwrap(), expected.as_bytes());
     }
 }
@@ -100,7 +105,14 @@ fn comparison_ignores_case_and_heeds_accents_unless_told_otherwise() {
     const MARKS: u16 = 0x200;
     const CASE: u16 = 0x400;
     let mac = &mut boot();
-    for (flags, a, b, expected) in [(0, "é", "É", 0), (0, "é", "e", 1), (MARKS, "é", "E", 0), (CASE, "A", "a", -1), (0, "é", "f", -1), (0, "ab", "a", 1)] {
+    for (flags, a, b, expected) in [
+        (0, "é", "É", 0),
+        (0, "é", "e", 1),
+        (MARKS, "é", "E", 0),
+        (CASE, "A", "a", -1),
+        (0, "é", "f", -1),
+        (0, "ab", "a", 1),
+    ] {
         let [a, b] = [a, b].map(mac_files::mac_roman::encode);
         let texts = [&a, &b].map(|text| mac.place(Str255::new(text)).address().get() + 1);
         let returned = mac.register_trap(REL_STRING | flags, |registers| {
@@ -113,7 +125,15 @@ fn comparison_ignores_case_and_heeds_accents_unless_told_otherwise() {
 
 #[test]
 fn dates_match_the_calendar() {
-    let date = |year, month, day, hour, minute, second, day_of_week| DateTime { year, month, day, hour, minute, second, day_of_week };
+    let date = |year, month, day, hour, minute, second, day_of_week| DateTime {
+        year,
+        month,
+        day,
+        hour,
+        minute,
+        second,
+        day_of_week,
+    };
     let mac = &mut boot();
     let record = mac.place(DateTime::default());
     for (seconds, expected) in [
@@ -136,7 +156,9 @@ fn numbers_pass_through_strings() {
     let call = |mac: &mut Mac, selector: u16, d0: i32| {
         // MOVE.W #selector,-(SP); _Pack7; RTS
         let glue = crate::testing::code(mac, &[0x3F3C, selector, 0xA9EE, 0x4E75]);
-        mac.call_with_registers(glue, |registers| (registers.d[0], registers.a[0]) = (d0 as u32, string.address().get()))
+        mac.call_with_registers(glue, |registers| {
+            (registers.d[0], registers.a[0]) = (d0 as u32, string.address().get())
+        })
     };
     call(mac, 0, i32::MIN).unwrap();
     assert_eq!(mac.read(string).to_string(), "-2147483648");
@@ -146,8 +168,13 @@ fn numbers_pass_through_strings() {
 #[test]
 fn dequeue_refuses_an_element_that_is_not_there() {
     let mac = &mut boot();
-    let places = [mac.place(Link::default()).address().get(), mac.place(Queue::default()).address().get()];
-    let mut call = |word| mac.register_trap(word, |registers| registers.a[..2].copy_from_slice(&places)).unwrap().status();
+    let places =
+        [mac.place(Link::default()).address().get(), mac.place(Queue::default()).address().get()];
+    let mut call = |word| {
+        mac.register_trap(word, |registers| registers.a[..2].copy_from_slice(&places))
+            .unwrap()
+            .status()
+    };
     call(0xA96F);
     assert_eq!([call(0xA96E), call(0xA96E)], [OsErr::NONE, OsErr::NOT_IN_QUEUE]);
 }
