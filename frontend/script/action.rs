@@ -11,8 +11,8 @@ pub enum Action {
     Wait(Wait),
     /// Moves the mouse to the button with this title.
     PointAtButton(String),
-    /// Moves the mouse to the menu at the head of this path.
-    PointAtMenu(Vec<String>),
+    /// Moves the mouse to the menu with this title.
+    PointAtMenu(String),
     /// Follows the path through the open menu and its submenus.
     PointAtItem(Vec<String>),
     ChooseFile(String),

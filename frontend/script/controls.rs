@@ -28,7 +28,10 @@ pub fn towards_item(view: View, path: &[String]) -> Result<MenuMove> {
     let mut indices = vec![position("menu", &path[0], menus.iter().map(|menu| &menu.title))?];
     let mut items: &[MenuItem] = &menus[indices[0]].items;
     for text in &path[1..] {
-        let index = match text.strip_prefix('#').and_then(|number| number.parse::<usize>().ok()?.checked_sub(1)) {
+        let index = match text
+            .strip_prefix('#')
+            .and_then(|number| number.parse::<usize>().ok()?.checked_sub(1))
+        {
             Some(index) => index,
             None => position("item", text, items.iter().map(|item| &item.text))?,
         };
@@ -40,7 +43,11 @@ pub fn towards_item(view: View, path: &[String]) -> Result<MenuMove> {
 }
 
 /// Letter case, spaces at the ends and a closing ellipsis count only where they tell two apart.
-fn position<'a>(noun: &str, wanted: &str, titles: impl Iterator<Item = &'a String>) -> Result<usize> {
+fn position<'a>(
+    noun: &str,
+    wanted: &str,
+    titles: impl Iterator<Item = &'a String>,
+) -> Result<usize> {
     let titles: Vec<_> = titles.collect();
     let plain = |title: &str| {
         let title = title.replace('…', "...").replace(['‘', '’'], "'").replace(['“', '”'], "\"");
@@ -48,11 +55,17 @@ fn position<'a>(noun: &str, wanted: &str, titles: impl Iterator<Item = &'a Strin
     };
     let stem = |title: &str| plain(title).trim_end_matches(['.', ' ']).to_owned();
     let spellings: [&dyn Fn(&str) -> String; 3] = [&str::to_owned, &plain, &stem];
-    let found = spellings.iter().find_map(|spell| titles.iter().position(|title| spell(title) == spell(wanted)));
+    let found = spellings
+        .iter()
+        .find_map(|spell| titles.iter().position(|title| spell(title) == spell(wanted)));
     found.ok_or_else(|| {
         let shown = titles.iter().filter(|title| !title.is_empty() && !title.starts_with('-'));
         let shown: Vec<_> = shown.map(|title| format!("\"{title}\"")).collect();
-        let others = if shown.is_empty() { "There are none".into() } else { format!("There are {}", shown.join(", ")) };
+        let others = if shown.is_empty() {
+            "There are none".into()
+        } else {
+            format!("There are {}", shown.join(", "))
+        };
         anyhow!("there is no {noun} \"{wanted}\"\n  {others}.")
     })
 }
@@ -68,7 +81,10 @@ mod tests {
 
     #[test]
     fn a_title_is_found_as_a_keyboard_types_it() {
-        assert_eq!(["save", "Save...", "don't save", "OPEN"].map(find), [Ok(1), Ok(0), Ok(3), Ok(4)]);
+        assert_eq!(
+            ["save", "Save...", "don't save", "OPEN"].map(find),
+            [Ok(1), Ok(0), Ok(3), Ok(4)]
+        );
     }
 
     #[test]

@@ -36,7 +36,7 @@ pub fn drag(from: Point, to: Point) -> Vec<Action> {
 }
 
 pub fn choose_from_menu(path: &[String]) -> Vec<Action> {
-    let (menu, item) = (Action::PointAtMenu(path.to_vec()), Action::PointAtItem(path.to_vec()));
+    let (menu, item) = (Action::PointAtMenu(path[0].clone()), Action::PointAtItem(path.to_vec()));
     vec![menu, PRESS, item, HOLD, RELEASE, HOLD, HEARD]
 }
 

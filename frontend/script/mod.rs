@@ -1,6 +1,7 @@
 //! Scripts, which drive an application in place of a user. `docs/scripts.md` has the language.
 
 mod action;
+mod controls;
 mod gestures;
 mod keys;
 mod parse;

@@ -3,16 +3,20 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
-use emu_core::Console;
+use emu_core::{Console, Input};
 use profiler_plugin::{Profiler, Watch};
 
-use super::Script;
 use super::action::{Action, Request, Wait};
+use super::gestures::Point;
+use super::{Script, controls};
 use crate::terminal::counted;
 
 /// How many frames a gesture lingers for an application that leaves its events in the queue.
 const LONGEST_HEARING: u64 = 30;
 const LONGEST_SETTLING: u64 = 120;
+const TIME_TO_APPEAR: u64 = 600;
+/// A long menu takes a while to scroll.
+const TIME_TO_REACH_ITEM: u64 = 3600;
 
 /// Why the machine has called.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -109,7 +113,7 @@ impl Player {
             Action::Wait(wait) => matches!(wait, Wait::Returns { .. }),
             Action::Ask(request) => *request != Request::Quit,
             // The key that quit the application has yet to come up.
-            Action::Send(emu_core::Input::KeyUp(_) | emu_core::Input::MouseUp) => false,
+            Action::Send(Input::KeyUp(_) | Input::MouseUp) => false,
             _ => true,
         };
         rest.iter().find(matters).map(|step| self.script.place(step))
@@ -130,9 +134,39 @@ impl Attempt {
             Action::Send(input) => console.send(*input),
             Action::Wait(wait) => return self.is_over(wait, console),
             Action::Ask(_) => {}
+            Action::PointAtButton(title) => {
+                return self.point_at(controls::button(console.view(), title), console);
+            }
+            Action::PointAtMenu(title) => {
+                return self.point_at(controls::menu_title(console.view(), title), console);
+            }
+            Action::PointAtItem(path) => return self.approach_item(path, console),
             _ => bail!("this step needs the Menu, Control or File Manager"),
         }
         Ok(true)
+    }
+
+    /// The application may still be putting the target up.
+    fn point_at(&self, target: Result<Point>, console: &mut Console) -> Result<bool> {
+        match target {
+            Ok((x, y)) => console.send(Input::MouseMove { x, y }),
+            Err(_) if self.waited < TIME_TO_APPEAR => return Ok(false),
+            Err(absence) => return Err(absence),
+        }
+        Ok(true)
+    }
+
+    /// Many applications fill and enable their menus only as they open them.
+    fn approach_item(&self, path: &[String], console: &mut Console) -> Result<bool> {
+        match controls::towards_item(console.view(), path) {
+            Ok(step) if step.arrived || self.waited < TIME_TO_REACH_ITEM => {
+                console.send(Input::MouseMove { x: step.x, y: step.y });
+                Ok(step.arrived)
+            }
+            Ok(_) => bail!("the application did not open the menu \"{}\"", path[0]),
+            Err(_) if self.waited < TIME_TO_APPEAR => Ok(false),
+            Err(absence) => Err(absence),
+        }
     }
 
     fn is_over(&self, wait: &Wait, console: &Console) -> Result<bool> {
