@@ -25,6 +25,10 @@ pub enum Notice {
         route: TrapRoute,
     },
 
+    /// The innermost trap has a patch, and the [`Call`](crate::TransferKind::Call) of it follows at
+    /// once.
+    TrapPatched,
+
     /// The native code of the innermost trap is done. Its [`Return`](crate::TransferKind::Return)
     /// follows at once.
     TrapExit,

@@ -123,6 +123,13 @@ impl<'a> View<'a> {
         self.board.wakes_host.set(true);
     }
 
+    /// Like [`wake_host`](Self::wake_host), and the plugins first get every
+    /// [count](crate::Plugin::executed) that is outstanding.
+    pub fn request_counts(self) {
+        self.board.owes_counts.set(true);
+        self.wake_host();
+    }
+
     /// The screen buffer that is on show; see [`SCREEN_BYTES`](crate::buffers::SCREEN_BYTES).
     pub fn screen(self) -> &'a [u8] {
         self.board.screen()

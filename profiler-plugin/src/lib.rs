@@ -23,13 +23,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod code;
 mod error;
+mod ledger;
 mod options;
 mod profiler;
 mod program;
 pub mod recording;
 pub mod report;
 mod routine_name;
+mod sampling;
+mod shadow;
 pub mod symbols;
 
 pub use error::Error;

@@ -34,6 +34,8 @@ pub(crate) struct Board {
     pub(crate) deadline: Cycles,
     /// A plugin has asked for [`Host::woken`](crate::Host::woken).
     pub(crate) wakes_host: Cell<bool>,
+    /// Whether one has also asked for the counts by instruction.
+    pub(crate) owes_counts: Cell<bool>,
     model: Model,
     contention: Contention,
     via: Via,
@@ -50,6 +52,7 @@ impl Board {
             button_is_down: false,
             deadline: Cycles(0),
             wakes_host: Cell::new(false),
+            owes_counts: Cell::new(false),
             model,
             contention: Contention::new(model),
             via: Via::default(),

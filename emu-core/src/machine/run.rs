@@ -133,6 +133,9 @@ impl Machine {
             return Ok(());
         }
         self.board.wakes_host.set(false);
+        if self.board.owes_counts.take() {
+            self.report_all_counts();
+        }
         self.ask_host(|host, console| host.woken(console))
     }
 

@@ -1,49 +1,78 @@
-//! The plugin.
+//! The plugin, and what its owner may ask of it.
+
+mod hooks;
+mod results;
+mod spans;
 
 use std::io::Write;
 
-use emu_core::{Counters, Plugin, Stop, View};
+use emu_core::View;
 
-use crate::recording::{Description, Ending, Kind, Node, Routine, Thread, ThreadId};
-use crate::{Error, Options, Program, Recording, RoutineName};
+pub use results::LiveRow;
+
+use crate::code::InstructionCounts;
+use crate::ledger::{Account, Ledger};
+use crate::recording::{Description, Ending, Log, Mark, Place};
+use crate::sampling::Sampler;
+use crate::shadow::Shadow;
+use crate::{Error, Options, Program, RoutineName};
+use spans::{Gate, Trigger};
 
 /// Watches a run, and gives each of its cycles to one routine.
 pub struct Profiler {
-    program: Program,
+    shadow: Shadow,
+    ledger: Ledger,
+    sampler: Sampler,
+    counts: InstructionCounts,
+    gate: Gate,
+    lap: Option<Trigger>,
+    watches: Vec<Trigger>,
+    /// Since [`recent`](Self::recent) was last called, once it has been.
+    recent: Option<Account>,
+    marks: Vec<Mark>,
+    log: Log,
+    options: Options,
     description: Description,
     ending: Option<Ending>,
-    began: Counters,
+    /// Where control was at the last vertical blank, or at the end.
+    pc: emu_core::Address,
 }
 
 /// A routine whose returns are being counted; see [`Profiler::watch`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Watch(usize);
 
-/// What one routine has used lately; see [`Profiler::recent`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct LiveRow {
-    /// Its name.
-    pub name: String,
-    /// What sort of time it is.
-    pub kind: Kind,
-    /// How often it was entered.
-    pub calls: u64,
-    /// Its own cycles.
-    pub cycles: u64,
-}
-
 impl Profiler {
     /// Fails if an option names a routine that the program cannot have.
     pub fn new(program: Program, options: Options) -> Result<Self, Error> {
         let description = Description {
             version: env!("CARGO_PKG_VERSION").into(),
-            program: program.name.clone(),
+            program: program.name,
             symbols: program.symbols.origin().into(),
-            options,
+            options: options.clone(),
             ..Description::default()
         };
-        Ok(Self { program, description, ending: None, began: Counters::default() })
+        let mut shadow = Shadow::new(program.symbols);
+        let mut trigger = |name: &Option<String>| {
+            name.as_deref().map(|name| Trigger::new(&mut shadow, name)).transpose()
+        };
+        let (within, lap) = (trigger(&options.within)?, trigger(&options.lap)?);
+        Ok(Self {
+            shadow,
+            ledger: Ledger::new(options.snapshot_every.is_some()),
+            sampler: Sampler::new(&options),
+            counts: InstructionCounts::default(),
+            gate: Gate::new(options.from.is_none(), within),
+            lap,
+            watches: Vec::new(),
+            recent: None,
+            marks: Vec::new(),
+            log: Log::default(),
+            options,
+            description,
+            ending: None,
+            pc: emu_core::Address::default(),
+        })
     }
 
     /// What recordings will say of the run. The profiler fills in the version, the program, the
@@ -55,59 +84,70 @@ impl Profiler {
     /// Writes a `.vblp` log to `out` as the run goes, flushed after each snapshot, so that a killed
     /// run leaves something to read. Call it before the run, and again for each further file. At
     /// the end, write the whole recording over the log.
-    pub fn log_to(&mut self, _out: Box<dyn Write + Send>) {}
-
-    /// Everything measured so far. Counts by instruction reach the profiler at marks and at the
-    /// end, so in mid-run make a mark first; one with an empty name is not recorded.
-    pub fn recording(&mut self, view: View) -> Recording {
-        let own = (view.counters() - self.began).into();
-        Recording {
-            run: self.description.clone(),
-            ending: self.ending.clone(),
-            frames: view.frames(),
-            routines: vec![Routine { name: self.program.name.clone(), ..Routine::default() }],
-            nodes: vec![Node { own, calls: 1, thread: Some(ThreadId(0)), ..Node::default() }],
-            threads: vec![Thread { name: "main".into() }],
-            ..Recording::default()
-        }
+    pub fn log_to(&mut self, out: Box<dyn Write + Send>) {
+        self.log.add_file(out);
     }
 
     /// Forgets everything measured so far. Open calls stay open. As for
-    /// [`recording`](Self::recording), make a mark first.
+    /// [`recording`](Self::recording), update the plugins first.
     pub fn reset(&mut self, view: View) {
-        self.began = view.counters();
+        self.post(view);
+        self.ledger = Ledger::new(self.options.snapshot_every.is_some());
+        self.sampler.reset();
+        self.counts.clear();
+        self.log.reset();
     }
 
-    /// What each routine has used in the frames that ended since the last call, most cycles first.
-    /// It is cheap enough for every frame.
-    pub fn recent(&mut self) -> Vec<LiveRow> {
-        Vec::new()
-    }
-
-    /// The open calls, innermost first, each as a name and where in it control is.
-    pub fn backtrace(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// Starts to count the returns of a routine, or of a trap such as `_WaitNextEvent`.
+    /// Starts to count the returns of a routine, or of a trap such as `_WaitNextEvent`. Each
+    /// [wakes the host](View::wake_host).
     pub fn watch(&mut self, routine: &str) -> Result<Watch, Error> {
-        Err(RoutineName::new(routine).not_among([]))
+        let name = RoutineName::new(routine);
+        if let Some(index) = self.watches.iter().position(|watch| watch.name == name) {
+            return Ok(Watch(index));
+        }
+        self.watches.push(Trigger::new(&mut self.shadow, routine)?);
+        Ok(Watch(self.watches.len() - 1))
     }
 
     /// How often the routine has returned since it was first watched, measured or not.
     pub fn returns(&self, watch: Watch) -> u64 {
-        watch.0 as u64
+        self.watches.get(watch.0).map_or(0, |watch| watch.returns)
     }
 
     /// After the run: fails if it could not give what the options asked for. The recording is
     /// still worth writing.
     pub fn verdict(&mut self) -> Result<(), Error> {
+        if let Some(error) = self.log.take_error() {
+            return Err(Error::Log(error));
+        }
+        if self.sampler.lacks_chosen_stack() {
+            return Err(Error::NoGuestStack);
+        }
+        let is_reached = |name: &&String| self.marks.iter().any(|mark| mark.name == **name);
+        if let Some(from) = self.options.from.as_ref().filter(|from| !is_reached(from)) {
+            return Err(Error::MarkNotReached(from.clone()));
+        }
+        let routines = &self.shadow.code.routines.rows;
+        for trigger in self.gate.within.iter().chain(&self.lap).filter(|trigger| !trigger.is_known)
+        {
+            if !routines.iter().any(|routine| trigger.name.matches(&routine.name, routine.place)) {
+                let named = self.shadow.code.symbols.iter().map(|(_, symbol)| symbol.name.as_str());
+                let run = routines.iter().map(|routine| routine.name.as_str());
+                return Err(trigger.name.not_among(named.chain(run)));
+            }
+        }
         Ok(())
     }
-}
 
-impl Plugin for Profiler {
-    fn finish(&mut self, view: View, stop: &Stop) {
-        self.ending = Some(Ending::new(stop, view.registers().d[0]));
+    /// Brings the ledger up to this cycle.
+    fn post(&mut self, view: View) {
+        if self.shadow.has_started() {
+            self.shadow.settle(view);
+            self.ledger.post(&mut self.shadow, self.gate.is_open(), self.recent.as_mut());
+        }
+    }
+
+    fn place_of(&self, address: emu_core::Address) -> Option<Place> {
+        self.shadow.code.is_program(address).then(|| self.shadow.code.place_of(address))
     }
 }

@@ -1,34 +1,188 @@
-//! The `.vblp` file.
+//! The `.vblp` file: a line with its version, then one JSON entry a line. See `docs/recording.md`.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
-use super::Recording;
+use serde::{Deserialize, Serialize};
+
+use super::{Description, Node, Recording, Routine, RoutineId, Samples, Snapshot, Thread, Warning};
+
+const SIGNATURE: &str = "vblprof recording ";
+const VERSION: u32 = 1;
 
 /// Why some bytes are no recording.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {
+    /// It is some other kind of file.
+    #[error("it is not a recording; make one with `vblprof run APP -o RUN.vblp`")]
+    NotARecording,
+    /// A later vblprof wrote it.
+    #[error(
+        "it is in version {0} of the recording format, and this vblprof reads up to version \
+         {VERSION}; use a newer vblprof"
+    )]
+    TooNew(u32),
+    /// It stops before its first whole snapshot.
+    #[error("it was cut short, before it held a whole recording or a whole snapshot")]
+    Unfinished,
     /// It is a recording, and something in it is wrong.
     #[error("it is damaged: {0}")]
     Damaged(String),
 }
 
-const SIGNATURE: &str = "vblprof recording ";
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Entry<'a> {
+    /// A finished file has this alone.
+    Recording(Box<Cow<'a, Recording>>),
+    /// The first entry of a log.
+    Run(Box<Cow<'a, Description>>),
+    Interval {
+        /// Those that are new, or have changed.
+        routines: Vec<(RoutineId, Cow<'a, Routine>)>,
+        /// Those that are new.
+        nodes: Cow<'a, [Node]>,
+        snapshot: Cow<'a, Snapshot>,
+    },
+    /// The intervals so far no longer count.
+    Reset,
+}
+
+impl Entry<'_> {
+    fn line(&self) -> String {
+        serde_json::to_string(self).expect("every key is a string") + "\n"
+    }
+}
 
 impl Recording {
     /// Whether a file that starts with these bytes is meant to be a recording.
     pub fn is_recording(bytes: &[u8]) -> bool {
-        bytes.starts_with(SIGNATURE.as_bytes())
+        without_byte_order_mark(bytes).starts_with(SIGNATURE.as_bytes())
     }
 
     /// Writes it as a `.vblp` file.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "{SIGNATURE}1\n{}", serde_json::to_string(self)?)
+        writeln!(out, "{SIGNATURE}{VERSION}")?;
+        out.write_all(Entry::Recording(Box::new(Cow::Borrowed(self))).line().as_bytes())
     }
 
-    /// Reads a `.vblp` file.
+    /// Reads a `.vblp` file. The log of a killed run reads up to its last whole snapshot.
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
-        let body = bytes.get(SIGNATURE.len() + 1..).unwrap_or_default();
-        serde_json::from_slice(body).map_err(|error| ReadError::Damaged(error.to_string()))
+        let rest = without_byte_order_mark(bytes).strip_prefix(SIGNATURE.as_bytes());
+        let mut lines =
+            rest.ok_or(ReadError::NotARecording)?.split_inclusive(|&byte| byte == b'\n');
+        let version = String::from_utf8_lossy(lines.next().unwrap_or_default());
+        match version.trim().parse() {
+            Ok(VERSION) => {}
+            Ok(version @ VERSION..) => return Err(ReadError::TooNew(version)),
+            _ => return Err(ReadError::Damaged("its first line has no version".into())),
+        }
+
+        let mut log = Self::default();
+        for (line, number) in lines.zip(2..).filter(|(line, _)| !line.trim_ascii().is_empty()) {
+            match serde_json::from_slice(line) {
+                Ok(Entry::Recording(recording)) => return recording.into_owned().checked(),
+                Ok(Entry::Run(run)) => log.run = run.into_owned(),
+                Ok(Entry::Reset) => log.snapshots.clear(),
+                Ok(Entry::Interval { routines, nodes, snapshot }) => {
+                    for (id, routine) in routines {
+                        match log.routines.get_mut(id.index()) {
+                            Some(known) => *known = routine.into_owned(),
+                            None => log.routines.push(routine.into_owned()),
+                        }
+                    }
+                    log.nodes.extend_from_slice(&nodes);
+                    log.snapshots.push(snapshot.into_owned());
+                }
+                Err(_) if !line.ends_with(b"\n") => break,
+                Err(error) => {
+                    let error = error.to_string().replace(" at line 1 ", " at ");
+                    return Err(ReadError::Damaged(format!("in line {number}, {error}")));
+                }
+            }
+        }
+        log.rebuilt_from_snapshots()
+    }
+
+    fn rebuilt_from_snapshots(mut self) -> Result<Self, ReadError> {
+        let last_frame = self.snapshots.last().ok_or(ReadError::Unfinished)?.frame;
+        let threads = self.nodes.iter().filter_map(|node| node.thread).max().unwrap_or_default();
+        self.threads = (0..=threads.index().min(self.nodes.len())).map(Thread::numbered).collect();
+        self = self.checked()?;
+
+        let mut first_samples = vec![u64::MAX; self.nodes.len()];
+        for (snapshot, number) in self.snapshots.iter().zip(0..) {
+            self.frames += snapshot.frames;
+            for cost in &snapshot.profile {
+                self.nodes[cost.node.index()].add(cost);
+                let first = &mut first_samples[cost.node.index()];
+                *first = if cost.samples > 0 { number.min(*first) } else { *first };
+            }
+        }
+        self.samples = Samples::of_tree(&self, |node| first_samples[node.index()]);
+        let message = format!(
+            "the run did not finish. Its log reads up to the snapshot at frame {last_frame}, \
+             with no laps and no counts by instruction."
+        );
+        self.warnings.push(Warning::new("unfinished-run", message));
+        self.checked()
+    }
+}
+
+fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes)
+}
+
+/// The files that snapshots are appended to.
+#[derive(Default)]
+pub(crate) struct Log {
+    files: Vec<Box<dyn Write + Send>>,
+    routines: Vec<Routine>,
+    node_count: usize,
+    /// A full disk must not end the run, so the first error waits for its end.
+    error: Option<io::Error>,
+}
+
+impl Log {
+    pub fn add_file(&mut self, file: Box<dyn Write + Send>) {
+        self.files.push(file);
+    }
+
+    pub fn begin(&mut self, run: &Description) {
+        let run = Entry::Run(Box::new(Cow::Borrowed(run)));
+        self.write(&format!("{SIGNATURE}{VERSION}\n{}", run.line()));
+    }
+
+    pub fn append(&mut self, routines: &[Routine], nodes: &[Node], snapshot: &Snapshot) {
+        if self.files.is_empty() {
+            return;
+        }
+        let changed =
+            routines.iter().enumerate().filter(|&(at, row)| self.routines.get(at) != Some(row));
+        let changed: Vec<_> =
+            changed.map(|(at, row)| (RoutineId::at(at), Cow::Borrowed(row))).collect();
+        if !changed.is_empty() {
+            self.routines = routines.to_vec();
+        }
+        let nodes = nodes[std::mem::replace(&mut self.node_count, nodes.len())..].into();
+        self.write(
+            &Entry::Interval { routines: changed, nodes, snapshot: Cow::Borrowed(snapshot) }.line(),
+        );
+    }
+
+    pub fn reset(&mut self) {
+        self.write(&Entry::Reset.line());
+    }
+
+    fn write(&mut self, text: &str) {
+        self.files.retain_mut(|file| {
+            let outcome = file.write_all(text.as_bytes()).and_then(|()| file.flush());
+            outcome.map_err(|error| _ = self.error.get_or_insert(error)).is_ok()
+        });
+    }
+
+    pub fn take_error(&mut self) -> Option<io::Error> {
+        self.error.take()
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! A frame's number is the count of vertical blanks since the run began, measured or not.
 
+use std::ops::AddAssign;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Counters, NodeId};
@@ -23,6 +25,15 @@ pub struct Cost {
     pub preempted: u64,
     /// Samples that found it running.
     pub samples: u64,
+}
+
+impl AddAssign for Cost {
+    fn add_assign(&mut self, other: Self) {
+        self.calls += other.calls;
+        self.own += other.own;
+        self.preempted += other.preempted;
+        self.samples += other.samples;
+    }
 }
 
 /// How busy each frame was.

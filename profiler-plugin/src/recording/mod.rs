@@ -3,6 +3,7 @@
 //! Times are in cycles, and every figure covers the measured span alone. Tables refer to each other
 //! by index; [`Recording::read`] checks each index and sum, so a report may trust them.
 
+mod check;
 mod code;
 mod file;
 mod history;
@@ -13,11 +14,15 @@ mod tree;
 use serde::{Deserialize, Serialize};
 
 pub use code::{Container, Instruction, Kind, Place, Routine, RoutineId, SourceLine};
+pub(crate) use file::Log;
 pub use file::ReadError;
 pub use history::{Cost, FrameProfile, Lap, LapProfile, Mark, Profile, Snapshot, Timeline};
 pub use run::{Description, Ending, Warning};
 pub use samples::{SampledFrame, SampledStack, Samples};
 pub use tree::{Counters, Edge, Node, NodeId, RoutineTotals, Split, Thread, ThreadId};
+
+/// No stack in a recording is deeper than this.
+pub const MOST_DEPTH: usize = 500;
 
 /// The result of a run, from which every report is made.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Recording, RoutineId};
+use super::{Cost, Kind, Recording, RoutineId};
 
 super::index_type! {
     /// A row of [`Recording::nodes`].
@@ -38,6 +38,15 @@ pub struct Node {
     pub preempted: u64,
     /// Samples that found it running and were not dropped.
     pub samples: u64,
+}
+
+impl Node {
+    pub(crate) fn add(&mut self, cost: &Cost) {
+        self.calls += cost.calls;
+        self.own += cost.own;
+        self.preempted += cost.preempted;
+        self.samples += cost.samples;
+    }
 }
 
 /// What the 68000 did. Modelled time has only cycles.
@@ -79,6 +88,12 @@ impl From<emu_core::Counters> for Counters {
 pub struct Thread {
     /// `main`, `thread 2` and so on.
     pub name: String,
+}
+
+impl Thread {
+    pub(crate) fn numbered(index: usize) -> Self {
+        Self { name: if index == 0 { "main".into() } else { format!("thread {}", index + 1) } }
+    }
 }
 
 /// Cycles by their [`Kind`].

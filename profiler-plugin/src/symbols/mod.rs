@@ -9,14 +9,20 @@ mod file;
 mod link_map;
 mod macsbug;
 mod name_list;
-mod starts;
+pub(crate) mod starts;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub use file::{SymbolError, is_elf};
 
 use crate::recording::{Container, Place, SourceLine};
+
+/// The resources whose names are read before the run. Any other is read once it runs.
+const CODE_TYPES: [&[u8; 4]; 12] = [
+    b"CODE", b"CDEF", b"DRVR", b"FKEY", b"LDEF", b"MBDF", b"MDEF", b"PACK", b"PROC", b"WDEF",
+    b"XCMD", b"XFCN",
+];
 
 /// A named routine.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +57,8 @@ pub struct Symbols {
     symbols: BTreeMap<Container, Vec<Symbol>>,
     /// The file that the names came from, unless they are MacsBug names.
     file: Option<String>,
+    /// The containers that it covers.
+    in_file: BTreeSet<Container>,
     lines: Option<Box<dyn Lines>>,
 }
 
@@ -58,7 +66,7 @@ impl Symbols {
     pub(crate) fn of_resources<'a>(
         resources: impl IntoIterator<Item = ([u8; 4], i16, &'a [u8])>,
     ) -> Self {
-        let code = resources.into_iter();
+        let code = resources.into_iter().filter(|(kind, ..)| CODE_TYPES.contains(&kind));
         Self::of(code.map(|(kind, id, bytes)| (Container::Resource { kind, id }, bytes.into())))
     }
 
@@ -69,7 +77,8 @@ impl Symbols {
     fn of(code: impl IntoIterator<Item = (Container, Vec<u8>)>) -> Self {
         let mut symbols = Self { code: code.into_iter().collect(), ..Self::default() };
         for (&container, code) in &symbols.code {
-            let named = starts::survey(container, code, symbols.code(Container::segment(0))).named;
+            let named =
+                starts::Survey::of(container, code, symbols.code(Container::segment(0))).named;
             if !named.is_empty() {
                 symbols.symbols.insert(container, named);
             }
@@ -91,6 +100,14 @@ impl Symbols {
     pub fn iter(&self) -> impl Iterator<Item = (Container, &Symbol)> {
         let containers = self.symbols.iter();
         containers.flat_map(|(&container, all)| all.iter().map(move |symbol| (container, symbol)))
+    }
+
+    /// A container's routines, if a symbol file gave them.
+    pub(crate) fn in_file(&self, container: Container) -> Option<&[Symbol]> {
+        self.symbols
+            .get(&container)
+            .filter(|_| self.in_file.contains(&container))
+            .map(Vec::as_slice)
     }
 
     /// The named routine that holds `place`.
@@ -127,6 +144,7 @@ impl Symbols {
                 limit = bytes.start;
             }
             self.symbols.insert(container, symbols);
+            self.in_file.insert(container);
         }
         self.file = Some(file.into());
     }

@@ -1,16 +1,146 @@
-//! Where routines start.
+//! Where routines start, as far as the code shows before it runs.
+//!
+//! A MacsBug name marks only an end, and library code before it often has none. The name goes to
+//! the last start before it that the code does not branch across.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use emu_core::Address;
+use emu_core::cpu::{AddressRegister, Condition, Instruction, decode};
 
 use super::{Symbol, macsbug};
 use crate::recording::Container;
 
+pub(crate) const LINK_A6: u16 = 0x4E56;
+const NOP: u16 = 0x4E71;
+const LOAD_SEG: u16 = 0xA9F0;
+
+/// What one container's code shows.
+#[derive(Default)]
 pub(crate) struct Survey {
+    /// The routines that have MacsBug names.
     pub named: Vec<Symbol>,
+    /// The starts of routines, named or not.
+    pub starts: BTreeSet<u32>,
+    /// The offsets that each conditional branch ties together.
+    ties: Vec<Range<u32>>,
 }
 
-pub(crate) fn survey(container: Container, code: &[u8], _jump_table: Option<&[u8]>) -> Survey {
-    let mut start = if container == Container::Memory { 0 } else { 4 };
-    let named = macsbug::find(code).into_iter().map(|name| {
-        Symbol::new(&name.text, std::mem::replace(&mut start, name.bytes.end)..name.bytes.start)
-    });
-    Survey { named: named.collect() }
+impl Survey {
+    /// `jump_table` is the application's `CODE 0`.
+    pub fn of(container: Container, code: &[u8], jump_table: Option<&[u8]>) -> Self {
+        let mut survey = Self::default();
+        survey.starts.extend(entries(container, jump_table.unwrap_or_default()));
+        let names = macsbug::find(code);
+        let mut gaps = Vec::new();
+        let mut start = header_bytes(container, code);
+        for name in &names {
+            gaps.push(start.min(name.bytes.start)..name.bytes.start);
+            start = name.bytes.end;
+        }
+        for gap in gaps.iter().cloned().chain(std::iter::once(start..code.len() as u32)) {
+            survey.sweep(code, gap);
+        }
+        survey.starts.retain(|&start| (start as usize) < code.len() && start % 2 == 0);
+        survey.ties.sort_by_key(|tie| tie.start);
+
+        for (name, gap) in names.into_iter().zip(gaps) {
+            let mut starts = survey.starts.range(gap.clone()).rev().copied();
+            let start = starts.find(|&start| survey.can_part(code, gap.start, start));
+            survey.named.push(Symbol::new(&name.text, start.unwrap_or(gap.start)..name.bytes.end));
+        }
+        survey
+    }
+
+    /// Reads straight through. Data reads as nonsense, so a call counts only if its target looks
+    /// like a start.
+    fn sweep(&mut self, code: &[u8], gap: Range<u32>) {
+        self.starts.insert(gap.start);
+        let mut at = gap.start;
+        while at < gap.end.min(Address::SPACE) {
+            let decoded = decode(Address::new(at), |address| word(code, address.get()));
+            let target = decoded.instruction.target().map(Address::get);
+            match (decoded.instruction, target) {
+                (Instruction::Link(AddressRegister(6), _), _) if follows_exit(code, at) => {
+                    self.starts.insert(at);
+                }
+                (call, Some(target)) if call.is_call() && is_relative(code, at) => {
+                    if follows_exit(code, target) || word(code, target) == LINK_A6 {
+                        self.starts.insert(target);
+                    }
+                }
+                (Instruction::Branch(Condition::True, ..), _) => {}
+                (Instruction::Branch(..) | Instruction::DecrementAndBranch(..), Some(target)) => {
+                    if gap.contains(&target) {
+                        self.ties.push(at.min(target)..at.max(target));
+                    }
+                }
+                _ => {}
+            }
+            at += decoded.length;
+        }
+    }
+
+    /// Whether the code from `start` up to `at`, a call's target, is a routine apart from that which
+    /// follows.
+    pub fn can_part(&self, code: &[u8], start: u32, at: u32) -> bool {
+        let before = &self.ties[..self.ties.partition_point(|tie| tie.start < at)];
+        let is_tied =
+            || before.iter().rev().take_while(|tie| tie.start >= start).any(|tie| tie.end > at);
+        word(code, at) == LINK_A6 || follows_exit(code, at) && !is_tied()
+    }
+}
+
+/// Whether control cannot fall into `at` from the instruction before, padding aside.
+pub(crate) fn follows_exit(code: &[u8], at: u32) -> bool {
+    const MOST_PADDING: u32 = 6;
+
+    let is_exit_before = |end: u32| {
+        let back = |bytes| end.checked_sub(bytes).map_or(0, |at| word(code, at));
+        // RTE, RTS, RTR, JMP (An), BRA.S; BRA.W, JMP d(An), abs.W, d(PC); JMP abs.L
+        matches!(back(2), 0x4E73 | 0x4E75 | 0x4E77 | 0x4ED0..=0x4ED7 | 0x6001..=0x60FF)
+            || matches!(back(4), 0x6000 | 0x4EE8..=0x4EEF | 0x4EF8 | 0x4EFA)
+            || back(6) == 0x4EF9
+    };
+    let is_padding = |end: &u32| *end == at || matches!(word(code, *end), 0 | NOP);
+    let ends = (0..=MOST_PADDING).step_by(2).filter_map(|padding| at.checked_sub(padding));
+    ends.take_while(is_padding).any(is_exit_before)
+}
+
+/// An absolute target means nothing until the code is relocated.
+fn is_relative(code: &[u8], call: u32) -> bool {
+    !matches!(word(code, call), 0x4EB8 | 0x4EB9)
+}
+
+fn word(code: &[u8], at: u32) -> u16 {
+    let bytes = code.get(at as usize..).and_then(<[u8]>::first_chunk);
+    bytes.map_or(0, |&bytes| u16::from_be_bytes(bytes))
+}
+
+fn header_bytes(container: Container, code: &[u8]) -> u32 {
+    match container {
+        Container::Resource { kind: [b'C', b'O', b'D', b'E'], .. } => {
+            if word(code, 0) == 0xFFFF {
+                40
+            } else {
+                4
+            }
+        }
+        _ => 0,
+    }
+}
+
+/// The offsets in `container` that near and far entries lead to. CodeWarrior packs its entries
+/// elsewhere, so those show only when they are called.
+fn entries(container: Container, code_0: &[u8]) -> impl Iterator<Item = u32> {
+    let entries = code_0.get(16..).unwrap_or_default().as_chunks::<8>().0;
+    entries.iter().filter_map(move |entry| {
+        let (segment, offset) = match [0, 2, 4, 6].map(|at| word(entry, at)) {
+            [offset, 0x3F3C, segment, LOAD_SEG] => (segment, u32::from(offset) + 4),
+            [segment, LOAD_SEG, high, low] => (segment, u32::from(high) << 16 | u32::from(low)),
+            _ => return None,
+        };
+        (container == Container::segment(segment as i16)).then_some(offset)
+    })
 }

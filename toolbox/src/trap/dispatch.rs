@@ -96,6 +96,7 @@ impl Mac {
                     self.push(saved);
                     self.push(Entry::AfterOsPatch.pointer());
                 }
+                self.machine.announce(Notice::TrapPatched);
                 self.enter_guest(target)
             }
         }

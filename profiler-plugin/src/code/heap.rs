@@ -1,0 +1,63 @@
+//! Where heap blocks are, and which of them hold resources.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use emu_core::Address;
+
+use crate::recording::Container;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Block {
+    pub end: Address,
+    pub resource: Option<Container>,
+    /// Whether control has been in it, so that some frame or cached call may hold its address.
+    pub has_run: bool,
+}
+
+/// The blocks, by their starts.
+#[derive(Default)]
+pub(crate) struct Heap(BTreeMap<Address, Block>);
+
+impl Heap {
+    /// The start of the block that holds `address`, and the block.
+    pub fn holding(&self, address: Address) -> Option<(Address, Block)> {
+        let (&start, &block) = self.0.range(..=address).next_back()?;
+        (address < block.end).then_some((start, block))
+    }
+
+    pub(super) fn next_after(&self, address: Address) -> Option<Address> {
+        self.0.range(address..).next().map(|(&start, _)| start)
+    }
+
+    pub(super) fn note_run(&mut self, start: Address) {
+        self.0.entry(start).and_modify(|block| block.has_run = true);
+    }
+
+    /// A block that changes its size keeps its contents.
+    pub(super) fn allocate(&mut self, bytes: &Range<Address>) -> &mut Block {
+        let empty = Block { end: bytes.end, resource: None, has_run: false };
+        let block = self.0.entry(bytes.start).or_insert(empty);
+        block.end = bytes.end;
+        block
+    }
+
+    /// Returns whether code had run in the block.
+    pub(super) fn relocate(&mut self, from: &Range<Address>, to: Address) -> bool {
+        let Some(block) = self.0.remove(&from.start) else { return false };
+        let end = to + from.end.bytes_from(from.start);
+        self.0.insert(to, Block { end, has_run: false, ..block });
+        block.has_run
+    }
+
+    /// Returns whether code had run in the block, or in one of a zone inside it.
+    pub(super) fn free(&mut self, bytes: &Range<Address>) -> bool {
+        let mut has_run = false;
+        while let Some(start) =
+            self.next_after(bytes.start).filter(|&start| start == bytes.start || start < bytes.end)
+        {
+            has_run |= self.0.remove(&start).is_some_and(|block| block.has_run);
+        }
+        has_run
+    }
+}

@@ -1,0 +1,119 @@
+//! Counts by instruction, and the table of routines as a recording has it.
+
+use emu_core::cpu::decode;
+use emu_core::{Address, InstructionCount, Memory};
+use rustc_hash::FxHashMap;
+
+use super::Code;
+use super::routines::code_routine;
+use crate::recording::{Instruction, Place, Routine};
+
+const LONGEST_INSTRUCTION: usize = 10;
+
+#[derive(Default)]
+struct Seen {
+    executions: u64,
+    cycles: u64,
+    /// As they last were in memory, since code is relocated and sometimes made as the run goes.
+    bytes: [u8; LONGEST_INSTRUCTION],
+    length: u8,
+}
+
+/// What each instruction has cost.
+#[derive(Default)]
+pub(crate) struct InstructionCounts(FxHashMap<Place, Seen>);
+
+impl InstructionCounts {
+    pub fn add(&mut self, code: &mut Code, memory: &Memory, counts: &[InstructionCount]) {
+        for count in counts {
+            if let Some((_, seen)) = self.see(code, memory, count.address, true) {
+                seen.executions += count.executions;
+                seen.cycles += count.cycles.0;
+            }
+        }
+    }
+
+    /// Gives the instruction at `address` a row, if it is the program's.
+    pub fn list(&mut self, code: &mut Code, memory: &Memory, address: Address) -> Option<Place> {
+        self.see(code, memory, address, false).map(|(place, _)| place)
+    }
+
+    fn see(
+        &mut self,
+        code: &mut Code,
+        memory: &Memory,
+        address: Address,
+        reads_again: bool,
+    ) -> Option<(Place, &mut Seen)> {
+        let place = code.is_program(address).then(|| code.place_of(address))?;
+        let seen = self.0.entry(place).or_default();
+        if seen.length == 0 {
+            code.piece_holding(memory, address, place);
+        }
+        if seen.length == 0 || reads_again {
+            seen.length = decode(address, |at| memory.word(at)).length as u8;
+            seen.bytes = memory.array(address);
+        }
+        Some((place, seen))
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Every routine that has run with its instructions, then the named ones that have not.
+    /// `samples` gives those of an instruction: its own, and as a caller.
+    pub fn tabulate(&self, code: &mut Code, samples: impl Fn(Place) -> (u64, u64)) -> Vec<Routine> {
+        let mut all: Vec<_> = self.0.iter().map(|(&place, seen)| (place, seen)).collect();
+        all.retain(|&(place, seen)| seen.executions > 0 || samples(place) != (0, 0));
+        all.sort_unstable_by_key(|&(place, _)| place);
+        let owned = all.into_iter().filter_map(|(place, seen)| {
+            let start =
+                Place { offset: code.layouts[&place.container].start_of(place.offset)?, ..place };
+            Some((code.routine_at(start), start, place, seen))
+        });
+        let owned: Vec<_> = owned.collect();
+
+        let mut routines = code.routines.rows.clone();
+        for ((id, end), start, place, seen) in owned {
+            let routine = &mut routines[id.index()];
+            if routine.code.is_empty() {
+                let whole =
+                    code.layouts[&start.container].code.get(start.offset as usize..end as usize);
+                routine.code = whole.unwrap_or_default().to_vec();
+            }
+            let at = (place.offset - start.offset) as usize;
+            let bytes = &seen.bytes[..seen.length.into()];
+            routine.code.resize(routine.code.len().max(at + bytes.len()), 0);
+            routine.code[at..at + bytes.len()].copy_from_slice(bytes);
+
+            let (samples, caller_samples) = samples(place);
+            routine.instructions.push(Instruction {
+                offset: place.offset,
+                executions: seen.executions,
+                cycles: seen.cycles,
+                samples,
+                caller_samples,
+                source: code.symbols.lines_at(place),
+            });
+        }
+        routines.extend(code.never_run());
+        routines
+    }
+}
+
+impl Code {
+    fn never_run(&self) -> impl Iterator<Item = Routine> {
+        let unloaded = self.symbols.iter().filter(|(of, _)| !self.layouts.contains_key(of));
+        let unloaded = unloaded.map(|(container, symbol)| (container, symbol.bytes.start, symbol));
+        let loaded = self.layouts.iter().flat_map(|(&container, layout)| {
+            let unused = layout.pieces.iter().filter(|(_, piece)| piece.routine.is_none());
+            unused
+                .filter_map(move |(&start, piece)| Some((container, start, piece.symbol.as_ref()?)))
+        });
+        let all = loaded.chain(unloaded);
+        all.map(|(container, offset, symbol)| {
+            code_routine(Place { container, offset }, Some(symbol))
+        })
+    }
+}

@@ -1,0 +1,218 @@
+//! From addresses to routines, while segments come, move and go.
+
+mod heap;
+mod instructions;
+mod layout;
+mod routines;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use emu_core::{Address, Memory, Notice, ROM};
+
+pub(crate) use instructions::InstructionCounts;
+pub(crate) use routines::Routines;
+
+use crate::recording::{Container, Place, RoutineId};
+use crate::symbols::Symbols;
+use heap::Heap;
+use layout::Layout;
+
+/// The most that a routine outside any heap block is taken to cover.
+const LONGEST_LOOSE_CODE: u32 = 0x400;
+
+/// A run of addresses, in the form that is quickest to test.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub start: Address,
+    pub length: u32,
+}
+
+impl Span {
+    #[inline(always)]
+    pub fn contains(self, address: Address) -> bool {
+        address.get().wrapping_sub(self.start.get()) < self.length
+    }
+}
+
+impl From<&Range<Address>> for Span {
+    fn from(range: &Range<Address>) -> Self {
+        Self { start: range.start, length: range.end.get().saturating_sub(range.start.get()) }
+    }
+}
+
+/// A routine, and where it is now.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Located {
+    pub routine: RoutineId,
+    pub span: Span,
+}
+
+/// Why control's coming to an address suggests that a routine starts there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Evidence {
+    /// It was called from this address.
+    Call(Address),
+    /// Another routine jumped there with nothing of its own left on the stack.
+    TailJump,
+    /// A return address was swapped for it.
+    ExitTrampoline,
+}
+
+/// The program's code, and where each part of it is.
+pub(crate) struct Code {
+    pub symbols: Symbols,
+    pub routines: Routines,
+    pub heap: Heap,
+    pub jump_table: Span,
+    /// Set when a [`Located`] that was given out may have stopped being true.
+    pub has_changed: bool,
+    layouts: BTreeMap<Container, Layout>,
+}
+
+impl Code {
+    pub fn new(symbols: Symbols) -> Self {
+        Self {
+            symbols,
+            routines: Routines::default(),
+            heap: Heap::default(),
+            jump_table: Span::default(),
+            has_changed: false,
+            layouts: BTreeMap::new(),
+        }
+    }
+
+    pub fn notice(&mut self, notice: &Notice) {
+        match notice {
+            Notice::JumpTable(bytes) => self.jump_table = bytes.into(),
+            Notice::BlockAllocated(bytes) => _ = self.heap.allocate(bytes),
+            Notice::BlockMoved { from, to } => self.has_changed |= self.heap.relocate(from, *to),
+            Notice::BlockFreed(bytes) => self.has_changed |= self.heap.free(bytes),
+            &Notice::ResourceLoaded { kind, id, ref bytes } => {
+                let block = self.heap.allocate(bytes);
+                block.resource = Some(Container::Resource { kind, id });
+                self.has_changed |= block.has_run;
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether `address` can be in one of the program's routines.
+    #[inline]
+    pub fn is_program(&self, address: Address) -> bool {
+        !ROM.contains(&address) && !self.jump_table.contains(address)
+    }
+
+    pub fn place_of(&self, address: Address) -> Place {
+        match self.heap.holding(address) {
+            Some((start, heap::Block { resource: Some(container), .. })) => {
+                Place { container, offset: address.bytes_from(start) }
+            }
+            _ => Place { container: Container::Memory, offset: address.get() },
+        }
+    }
+
+    /// The routine that holds `address`.
+    pub fn locate(&mut self, memory: &Memory, address: Address) -> Located {
+        let place = self.place_of(address);
+        let start = self.piece_holding(memory, address, place);
+        let (routine, end) = self.routine_at(Place { offset: start, ..place });
+        let span = Span { start: address - (place.offset - start), length: end - start };
+        Located { routine, span }
+    }
+
+    /// The routine that holds `address`, if control has been in it.
+    pub fn known_routine(&self, address: Address) -> Option<RoutineId> {
+        let place = self.place_of(address);
+        let layout = self.layouts.get(&place.container)?;
+        layout.pieces.get(&layout.start_of(place.offset)?)?.routine
+    }
+
+    /// Like [`locate`](Self::locate), after making `address` a routine's start if it can be one.
+    pub fn discover(&mut self, memory: &Memory, address: Address, evidence: Evidence) -> Located {
+        let place = self.place_of(address);
+        let start = self.piece_holding(memory, address, place);
+        if start != place.offset {
+            let caller = if let Evidence::Call(from) = evidence { Some(from) } else { None };
+            let caller = caller.map(|from| self.place_of(from));
+            self.split(Place { offset: start, ..place }, place.offset, evidence, caller);
+        }
+        self.locate(memory, address)
+    }
+
+    fn split(&mut self, start: Place, offset: u32, evidence: Evidence, caller: Option<Place>) {
+        let Some(layout) = self.layouts.get_mut(&start.container) else { return };
+        let is_local = caller.is_some_and(|caller| {
+            caller.container == start.container
+                && layout.start_of(caller.offset) == Some(start.offset)
+        });
+        let piece = &layout.pieces[&start.offset];
+        let (routine, is_named) = (piece.routine, piece.symbol.is_some());
+        let is_start = match evidence {
+            Evidence::Call(_) => layout.can_split(start.offset, offset, is_local),
+            Evidence::TailJump => {
+                (routine.is_none() || !is_named && layout.follows_exit(offset))
+                    && layout.can_split(start.offset, offset, false)
+            }
+            Evidence::ExitTrampoline => true,
+        };
+        if is_start {
+            let moves_name = is_named && evidence != Evidence::ExitTrampoline;
+            layout.split(start.offset, offset, moves_name);
+            if let Some(routine) = routine.filter(|_| moves_name) {
+                self.routines.unname(routine, start);
+            }
+            self.has_changed |= routine.is_some();
+        }
+    }
+
+    /// The start of the piece that holds `address`, which is at `place`.
+    fn piece_holding(&mut self, memory: &Memory, address: Address, place: Place) -> u32 {
+        let block = self.heap.holding(address);
+        if let Some((start, _)) = block.filter(|(_, block)| !block.has_run) {
+            self.heap.note_run(start);
+        }
+        let layout = self.layouts.entry(place.container).or_insert_with(|| {
+            let known = self.symbols.code(place.container).map(<[u8]>::to_vec);
+            let code = match block.filter(|_| place.container != Container::Memory) {
+                // The file's bytes are not yet relocated, so they are the same in every run. Those
+                // of a compressed resource are no use.
+                Some((start, block)) => {
+                    let length = block.end.bytes_from(start);
+                    let known = known.filter(|code| code.len() == length as usize);
+                    known.unwrap_or_else(|| memory.bytes(start, length))
+                }
+                None => known.unwrap_or_default(),
+            };
+            Layout::new(place.container, code, &self.symbols)
+        });
+        layout.start_of(place.offset).unwrap_or_else(|| {
+            let room = match (block, self.heap.next_after(address)) {
+                (Some((_, block)), _) => block.end.bytes_from(address),
+                (None, Some(next)) => next.bytes_from(address).clamp(1, LONGEST_LOOSE_CODE),
+                (None, None) => LONGEST_LOOSE_CODE,
+            };
+            layout.fill(place.offset..place.offset + room);
+            place.offset
+        })
+    }
+
+    /// The routine of the piece that starts at `start`, and the piece's end.
+    fn routine_at(&mut self, start: Place) -> (RoutineId, u32) {
+        let layout = self.layouts.get_mut(&start.container);
+        let piece = layout.and_then(|layout| layout.pieces.get_mut(&start.offset));
+        let piece = piece.expect("a start comes from its layout");
+        let routine = || self.routines.add_code(start, piece.symbol.as_ref());
+        (*piece.routine.get_or_insert_with(routine), piece.end)
+    }
+
+    /// Where the jump-table entry or other `JMP` at `address` leads, or else `address`.
+    pub fn past_jump(memory: &Memory, address: Address) -> Address {
+        const JUMP_LONG: u16 = 0x4EF9;
+        if memory.word(address) == JUMP_LONG {
+            Address::new(memory.long(address + 2))
+        } else {
+            address
+        }
+    }
+}

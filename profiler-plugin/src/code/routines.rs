@@ -1,0 +1,112 @@
+//! The table of routines.
+
+use rustc_hash::FxHashMap;
+
+use crate::RoutineName;
+use crate::recording::{Kind, Place, Routine, RoutineId};
+use crate::symbols::Symbol;
+
+/// The profile kit's trampolines, by their MacsBug names and their linker's.
+const TRAMPOLINES: [&str; 10] = [
+    "vblp_enter_think",
+    "vblp_enter_mcount",
+    "vblp_enter_instrumented",
+    "vblp_exit_instrumented",
+    "vblp_exit",
+    "_profile_",
+    "_mcount",
+    "mcount",
+    "__cyg_profile_func_enter",
+    "__cyg_profile_func_exit",
+];
+
+/// Every routine that has run, and which of them the user has asked after.
+#[derive(Default)]
+pub(crate) struct Routines {
+    pub rows: Vec<Routine>,
+    is_watched: Vec<bool>,
+    watched_names: Vec<RoutineName>,
+    traps: FxHashMap<&'static str, RoutineId>,
+    /// By the routine that waits.
+    waits: FxHashMap<RoutineId, RoutineId>,
+}
+
+impl Routines {
+    pub fn add(&mut self, name: &str, kind: Kind) -> RoutineId {
+        self.push(Routine { name: name.into(), kind, ..Routine::default() })
+    }
+
+    pub(super) fn add_code(&mut self, place: Place, symbol: Option<&Symbol>) -> RoutineId {
+        self.push(code_routine(place, symbol))
+    }
+
+    fn push(&mut self, routine: Routine) -> RoutineId {
+        self.is_watched.push(self.is_named_by_user(&routine));
+        self.rows.push(routine);
+        RoutineId::at(self.rows.len() - 1)
+    }
+
+    /// The routine turns out to be library code before the one that its name belongs to.
+    pub(super) fn unname(&mut self, id: RoutineId, place: Place) {
+        self.rows[id.index()] = code_routine(place, None);
+        self.is_watched[id.index()] = self.is_named_by_user(&self[id]);
+        if let Some(&wait) = self.waits.get(&id) {
+            self.rows[wait.index()].name = wait_name(&self[id]);
+        }
+    }
+
+    pub fn trap(&mut self, name: &'static str) -> RoutineId {
+        self.traps.get(name).copied().unwrap_or_else(|| {
+            let id = self.add(&format!("_{name}"), Kind::Trap);
+            self.traps.insert(name, id);
+            id
+        })
+    }
+
+    /// The row for the time that `waiter` spends idle.
+    pub fn wait_of(&mut self, waiter: RoutineId) -> RoutineId {
+        self.waits.get(&waiter).copied().unwrap_or_else(|| {
+            let id = self.add(&wait_name(&self[waiter]), Kind::Idle);
+            self.waits.insert(waiter, id);
+            id
+        })
+    }
+
+    pub fn watch(&mut self, name: RoutineName) {
+        for (routine, is_watched) in self.rows.iter().zip(&mut self.is_watched) {
+            *is_watched |= name.matches(&routine.name, routine.place);
+        }
+        self.watched_names.push(name);
+    }
+
+    pub fn is_watched(&self, id: RoutineId) -> bool {
+        self.is_watched[id.index()]
+    }
+
+    fn is_named_by_user(&self, routine: &Routine) -> bool {
+        self.watched_names.iter().any(|name| name.matches(&routine.name, routine.place))
+    }
+}
+
+impl std::ops::Index<RoutineId> for Routines {
+    type Output = Routine;
+
+    fn index(&self, id: RoutineId) -> &Routine {
+        &self.rows[id.index()]
+    }
+}
+
+pub(super) fn code_routine(place: Place, symbol: Option<&Symbol>) -> Routine {
+    let name = symbol.map_or_else(|| place.to_string(), |symbol| symbol.name.clone());
+    Routine {
+        is_overhead: TRAMPOLINES.contains(&name.as_str()),
+        name,
+        place: Some(place),
+        file: symbol.and_then(|symbol| symbol.file.clone()),
+        ..Routine::default()
+    }
+}
+
+fn wait_name(waiter: &Routine) -> String {
+    format!("(idle in {})", waiter.name)
+}

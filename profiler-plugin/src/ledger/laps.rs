@@ -1,0 +1,90 @@
+//! Laps: every one's total, and the profiles of a few.
+
+use std::collections::BTreeMap;
+
+use super::Account;
+use crate::recording::{Cost, Lap, LapProfile, NodeId};
+use crate::shadow::Tree;
+
+/// How many laps besides the worst keep their profiles.
+const MOST_PROFILES: usize = 64;
+
+struct OpenLap {
+    node: NodeId,
+    start_frame: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Laps {
+    pub done: Vec<Lap>,
+    open: Option<OpenLap>,
+    account: Account,
+    /// Whether the last of `done` is the latest lap of all, so that the next start ends its frames.
+    awaits_next: bool,
+    worst: Option<LapProfile>,
+    /// One lap of each class of length. The classes widen as they grow too many.
+    typical: BTreeMap<u64, LapProfile>,
+    coarseness: u32,
+}
+
+impl Laps {
+    pub(super) fn add(&mut self, cost: Cost) {
+        if self.open.is_some() {
+            self.account.add(cost);
+        }
+    }
+
+    pub fn begin(&mut self, node: NodeId, frame: u64, is_measured: bool, lap_frames: u32) {
+        if let Some(previous) = self.done.last_mut().filter(|_| self.awaits_next) {
+            time(previous, frame, lap_frames);
+        }
+        self.awaits_next = false;
+        self.open = is_measured.then_some(OpenLap { node, start_frame: frame });
+        self.account.clear();
+    }
+
+    /// Measuring has stopped, and part of a lap is no lap.
+    pub fn abandon(&mut self) {
+        self.open = None;
+    }
+
+    pub fn end(&mut self, tree: &Tree, frame: u64, lap_frames: u32) {
+        let Some(OpenLap { node, start_frame }) = self.open.take() else { return };
+        let mut profile = self.account.profile();
+        profile.retain(|cost| tree.is_within(cost.node, node));
+        let cycles = profile.iter().map(|cost| cost.own.cycles).sum();
+        let mut lap = Lap { cycles, start_frame, ..Lap::default() };
+        time(&mut lap, frame, lap_frames);
+
+        let profile = LapProfile { lap: self.done.len(), profile };
+        self.done.push(lap);
+        self.awaits_next = true;
+        if self.worst.as_ref().is_none_or(|worst| cycles > self.done[worst.lap].cycles) {
+            self.worst = Some(profile.clone());
+        }
+        self.typical.insert(self.class(cycles), profile);
+        while self.typical.len() > MOST_PROFILES {
+            self.coarseness += 1;
+            let kept = std::mem::take(&mut self.typical).into_values();
+            self.typical =
+                kept.map(|kept| (self.class(self.done[kept.lap].cycles), kept)).collect();
+        }
+    }
+
+    /// The bits of a float grow as its logarithm does, so each class spans about the same ratio.
+    fn class(&self, cycles: u64) -> u64 {
+        (cycles as f64).to_bits() >> self.coarseness
+    }
+
+    pub fn profiles(&self) -> Vec<LapProfile> {
+        let mut profiles: Vec<_> = self.typical.values().chain(&self.worst).cloned().collect();
+        profiles.sort_by_key(|profile| profile.lap);
+        profiles.dedup_by_key(|profile| profile.lap);
+        profiles
+    }
+}
+
+fn time(lap: &mut Lap, until_frame: u64, lap_frames: u32) {
+    lap.frames = (until_frame - lap.start_frame).try_into().unwrap_or(u32::MAX);
+    lap.late = lap.frames > lap_frames;
+}

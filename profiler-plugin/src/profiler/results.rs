@@ -1,0 +1,162 @@
+//! What the profiler has found.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use emu_core::{Address, View};
+
+use super::Profiler;
+use crate::recording::{Kind, MOST_DEPTH, Recording, Thread, Warning};
+use crate::sampling::lockstep;
+use crate::shadow::{MOST_NODES, Role};
+
+const LONGEST_BACKTRACE: usize = 40;
+
+/// What one routine has used lately; see [`Profiler::recent`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LiveRow {
+    /// Its name.
+    pub name: String,
+    /// What sort of time it is.
+    pub kind: Kind,
+    /// How often it was entered.
+    pub calls: u64,
+    /// Its own cycles.
+    pub cycles: u64,
+}
+
+impl Profiler {
+    /// Everything measured so far. Counts by instruction come in batches, so in mid-run
+    /// [update the plugins](emu_core::Console::update_plugins) first.
+    pub fn recording(&mut self, view: View) -> Recording {
+        self.post(view);
+        let (shadow, ledger, tally) = (&mut self.shadow, &self.ledger, &self.sampler.tally);
+        let samples_at = |place| tally.instructions.get(&place).copied().unwrap_or_default();
+        let routines = self.counts.tabulate(&mut shadow.code, samples_at);
+
+        let mut nodes = shadow.tree.nodes.clone();
+        for (node, cost) in nodes.iter_mut().zip(&ledger.totals) {
+            node.add(cost);
+            node.samples = tally.nodes.get(&cost.node).map_or(0, |hits| hits.count);
+        }
+        let stacks = shadow.running_stacks().chain(&shadow.threads);
+        let is_open = |frames: &[_], index| frames.len() > 1 || index < shadow.interrupted.len();
+        let open = stacks.enumerate().filter(|(index, stack)| is_open(&stack.frames, *index));
+
+        let mut recording = Recording {
+            run: self.description.clone(),
+            ending: self.ending.clone(),
+            frames: ledger.frames,
+            routines,
+            nodes,
+            threads: (0..shadow.threads.len()).map(Thread::numbered).collect(),
+            open: open.map(|(_, stack)| stack.top().node).collect(),
+            timeline: ledger.timeline(view.frames()),
+            laps: ledger.laps.done.clone(),
+            lap_profiles: ledger.laps.profiles(),
+            snapshots: ledger.snapshots.iter().cloned().chain(ledger.open_interval(view)).collect(),
+            marks: self.marks.clone(),
+            ..Recording::default()
+        };
+        recording.samples = self.sampler.classic(view, shadow, &recording);
+        recording.warnings = self.warnings(&recording);
+        recording
+    }
+
+    fn warnings(&self, recording: &Recording) -> Vec<Warning> {
+        let mut warnings = Vec::from_iter(lockstep::check(recording, &self.sampler.shadow_hits));
+        let mut warn = |code, message: String| warnings.push(Warning::new(code, message));
+        const STILL_EXACT: &str = "Calls and self cycles are exact; totals and callers may not be.";
+        if self.shadow.tree.is_too_deep {
+            warn(
+                "deep-stack",
+                format!(
+                    "calls went over {MOST_DEPTH} deep, and those below are shown at that depth. {STILL_EXACT}"
+                ),
+            );
+        }
+        if self.shadow.tree.is_too_large {
+            warn(
+                "many-stacks",
+                format!(
+                    "the run had over {MOST_NODES} different stacks, and later ones keep only their last call. {STILL_EXACT}"
+                ),
+            );
+        }
+        if self.ending.is_some() {
+            let is_missed = |name: &&String| !self.marks.iter().any(|mark| mark.name == **name);
+            if let Some(to) = self.options.to.as_ref().filter(is_missed) {
+                warn(
+                    "mark-not-reached",
+                    format!("the run never reached the mark {to}, so measuring went on to its end"),
+                );
+            }
+            if let Some(within) =
+                self.options.within.as_ref().filter(|_| recording.split().total() == 0)
+            {
+                warn(
+                    "nothing-measured",
+                    format!("{within} was never called while measuring was on"),
+                );
+            }
+            if let Some(lap) = self.options.lap.as_ref().filter(|_| recording.laps.is_empty()) {
+                warn(
+                    "no-laps",
+                    format!("no call of {lap} both began and ended in the measured span"),
+                );
+            }
+        }
+        warnings
+    }
+
+    /// What each routine has used in the frames that ended since the last call, most cycles first.
+    /// It is cheap enough for every frame.
+    pub fn recent(&mut self) -> Vec<LiveRow> {
+        let mut sums = BTreeMap::<_, (u64, u64)>::new();
+        for cost in self.recent.replace(Default::default()).unwrap_or_default().profile() {
+            let (calls, cycles) = sums.entry(self.shadow.tree[cost.node].routine).or_default();
+            *calls += cost.calls;
+            *cycles += cost.own.cycles;
+        }
+        let rows = sums.into_iter().map(|(routine, (calls, cycles))| {
+            let routine = &self.shadow.code.routines[routine];
+            LiveRow { name: routine.name.clone(), kind: routine.kind, calls, cycles }
+        });
+        let mut rows: Vec<_> = rows.collect();
+        rows.sort_by_key(|row| Reverse(row.cycles));
+        rows
+    }
+
+    /// The open calls, innermost first, each as a name and where in it control is.
+    pub fn backtrace(&self) -> Vec<String> {
+        let shadow = &self.shadow;
+        let mut lines = Vec::new();
+        let mut at = if shadow.code.is_program(self.pc) { self.pc } else { shadow.stack.left_at };
+        for frame in shadow.running_stacks().flat_map(|stack| stack.frames.iter().rev()) {
+            let routine = &shadow.code.routines[shadow.routine_of(frame)];
+            let is_listed = match frame.role {
+                Role::Base => routine.kind == Kind::Interrupt,
+                Role::Transit { .. } | Role::Chained => false,
+                _ => true,
+            };
+            if is_listed {
+                lines.push(self.describe(&routine.name, frame.role.is_routine().then_some(at)));
+            }
+            at = frame.site;
+        }
+        if lines.len() > LONGEST_BACKTRACE {
+            let middle = LONGEST_BACKTRACE * 3 / 4..lines.len() - LONGEST_BACKTRACE / 4;
+            lines.splice(middle.clone(), [format!("... {} more", middle.len())]);
+        }
+        lines
+    }
+
+    fn describe(&self, name: &str, at: Option<Address>) -> String {
+        let Some(place) = at.and_then(|at| self.place_of(at)) else { return name.into() };
+        match self.shadow.code.symbols.lines_at(place).first() {
+            Some(source) => format!("{name} at {place}, {}:{}", source.file, source.line),
+            None => format!("{name} at {place}"),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Traps, and waiting.
+
+use emu_core::{Address, ROM, TrapRoute, View};
+
+use super::tree::Parent;
+use super::{Frame, Role, Shadow};
+
+impl Shadow {
+    pub(super) fn enter_trap(&mut self, view: View, name: &'static str, route: TrapRoute) {
+        let sp = view.sp();
+        self.charge(view);
+        let site = match route {
+            TrapRoute::Instruction(at) => {
+                self.catch_up(view, at, sp + 4);
+                at
+            }
+            TrapRoute::Address => self.stack.left_at,
+        };
+        let return_to = Address::new(view.memory().long(sp));
+        if route == TrapRoute::Address
+            && let Some(original) = self.chained_to(name)
+        {
+            let frame = Frame::new(Role::Chained, original.node, original.below, sp);
+            return self.push(Frame { return_to, site, ..frame });
+        }
+        let trap = self.code.routines.trap(name);
+        let frame = self.frame_for(Role::Trap, trap, sp, site);
+        self.open(Frame { return_to, ..frame });
+    }
+
+    /// The frame of the trap or the built-in interrupt handler that a patch is going on to.
+    fn chained_to(&mut self, name: &'static str) -> Option<Frame> {
+        let index = self.stack.run_from_top(|frame| !frame.role.is_trap()) - 1;
+        let frame = self.stack.frames[index];
+        let is_original = match frame.role {
+            Role::PatchedTrap => self.routine_of(&frame) == self.code.routines.trap(name),
+            Role::Base => !self.interrupted.is_empty() && name.ends_with("Interrupt"),
+            _ => false,
+        };
+        is_original.then_some(frame)
+    }
+
+    pub(super) fn leave_trap(&mut self, view: View) {
+        self.charge(view);
+        let trap = self.stack.run_from_top(|frame| !frame.role.is_trap()) - 1;
+        // The frame stays for the return to close, as that also ends the glue that jumped to it.
+        // A trap that leaves on another stack or a lower one would never be passed.
+        let (frame, sp) = (self.stack.frames[trap], view.sp());
+        if frame.role.is_trap() && (sp < frame.entry_sp || !self.stack.holds(sp)) {
+            self.close_above(trap);
+        }
+    }
+
+    /// What comes next is a trap's entry, or native code that was waiting.
+    pub(super) fn reach_rom(&mut self, from: Address, sp: Address) {
+        if !ROM.contains(&from) {
+            self.stack.left_at = from;
+        }
+        // The guest's interrupt handler has gone on to the built-in one.
+        let is_handler = |frame: &Frame| frame.entry_sp == sp;
+        if !self.interrupted.is_empty() && self.stack.frames[..].iter().take(2).all(is_handler) {
+            self.close_above(1);
+        }
+    }
+
+    pub(super) fn begin_waiting(&mut self, view: View) {
+        self.charge(view);
+        self.stack.idle_depth = self.stack.idle_depth.saturating_add(1);
+        if self.stack.idle.is_none() {
+            let waiter = self.stack.top();
+            let wait = self.code.routines.wait_of(self.tree[waiter.node].routine);
+            let node = self.tree.child(Parent(waiter.node.0), wait, |_| None);
+            self.tree.pending(node).calls += 1;
+            self.stack.idle = Some(node);
+        }
+    }
+
+    pub(super) fn end_waiting(&mut self, view: View) {
+        self.charge(view);
+        self.stack.idle_depth = self.stack.idle_depth.saturating_sub(1);
+        if self.stack.idle_depth == 0 {
+            self.stack.idle = None;
+        }
+    }
+}

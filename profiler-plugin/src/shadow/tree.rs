@@ -1,0 +1,130 @@
+//! The call tree, and what its nodes have used since the ledger last took it.
+
+use emu_core::Counters;
+use rustc_hash::FxHashMap;
+
+use crate::recording::{Cost, MOST_DEPTH, Node, NodeId, RoutineId, ThreadId};
+
+/// Past this many nodes, a new stack is recorded as its innermost call alone.
+pub(crate) const MOST_NODES: usize = 250_000;
+
+/// What a node hangs from: another node, or nothing in a thread or at interrupt time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Parent(pub u32);
+
+impl Parent {
+    pub const INTERRUPTS: Self = Self(u32::MAX);
+
+    pub fn root_of(thread: ThreadId) -> Self {
+        Self(Self::INTERRUPTS.0 - 1 - thread.0)
+    }
+
+    fn node(self) -> Option<NodeId> {
+        (self.0 < u32::MAX / 2).then_some(NodeId(self.0))
+    }
+}
+
+/// One cache line, which is all that a call or a return touches of its node.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(crate) struct Pending {
+    pub own: Counters,
+    pub calls: u64,
+    pub preempted: u64,
+    pub samples: u32,
+    is_listed: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Tree {
+    /// Their figures stay zero: the ledger has those.
+    pub nodes: Vec<Node>,
+    pub is_too_deep: bool,
+    pub is_too_large: bool,
+    depths: Vec<u16>,
+    children: FxHashMap<(Parent, RoutineId), NodeId>,
+    pending: Vec<Pending>,
+    /// The nodes that have something pending.
+    touched: Vec<NodeId>,
+}
+
+impl Tree {
+    #[inline(always)]
+    pub fn pending(&mut self, node: NodeId) -> &mut Pending {
+        let pending = &mut self.pending[node.index()];
+        if !pending.is_listed {
+            pending.is_listed = true;
+            self.touched.push(node);
+        }
+        pending
+    }
+
+    /// Takes what is pending at one node, if anything is at any.
+    pub fn take_pending(&mut self) -> Option<Cost> {
+        self.touched.pop().map(|node| {
+            let Pending { own, calls, preempted, samples, .. } =
+                std::mem::take(&mut self.pending[node.index()]);
+            Cost { node, calls, own: own.into(), preempted, samples: samples.into() }
+        })
+    }
+
+    /// The node for `routine` under `parent`. `call_site` is asked for only if the node is new.
+    pub fn child(
+        &mut self,
+        parent: Parent,
+        routine: RoutineId,
+        call_site: impl FnOnce(RoutineId) -> Option<u32>,
+    ) -> NodeId {
+        if let Some(&node) = self.children.get(&(parent, routine)) {
+            return node;
+        }
+        let Some(mut caller) = parent.node() else { return self.add(parent, routine, None) };
+        let (thread, caller_routine) = (self[caller].thread, self[caller].routine);
+        if self.nodes.len() >= MOST_NODES {
+            self.is_too_large = true;
+            let root = thread.map_or(Parent::INTERRUPTS, Parent::root_of);
+            caller = self.find_or_add(root, caller_routine, None);
+        }
+        self.find_or_add(Parent(caller.0), routine, call_site(caller_routine))
+    }
+
+    /// What the calls that `node` makes hang from. At the greatest depth, they stand beside it.
+    pub fn below(&mut self, node: NodeId) -> Parent {
+        let is_deepest = usize::from(self.depths[node.index()]) >= MOST_DEPTH - 1;
+        self.is_too_deep |= is_deepest;
+        Parent(self[node].parent.filter(|_| is_deepest).unwrap_or(node).0)
+    }
+
+    fn find_or_add(&mut self, parent: Parent, routine: RoutineId, site: Option<u32>) -> NodeId {
+        let known = self.children.get(&(parent, routine)).copied();
+        known.unwrap_or_else(|| self.add(parent, routine, site))
+    }
+
+    fn add(&mut self, parent: Parent, routine: RoutineId, call_site: Option<u32>) -> NodeId {
+        let node = NodeId::at(self.nodes.len());
+        let thread = match parent.node() {
+            Some(caller) => self[caller].thread,
+            None => (Parent::INTERRUPTS.0 - parent.0).checked_sub(1).map(ThreadId),
+        };
+        self.children.insert((parent, routine), node);
+        self.depths.push(parent.node().map_or(0, |caller| self.depths[caller.index()] + 1));
+        self.pending.push(Pending::default());
+        let parent = parent.node();
+        self.nodes.push(Node { parent, routine, thread, call_site, ..Node::default() });
+        node
+    }
+
+    /// Whether `node` is `ancestor` or lies below it.
+    pub fn is_within(&self, node: NodeId, ancestor: NodeId) -> bool {
+        let mut stack = std::iter::successors(Some(node), |&node| self[node].parent);
+        stack.find(|&node| node <= ancestor) == Some(ancestor)
+    }
+}
+
+impl std::ops::Index<NodeId> for Tree {
+    type Output = Node;
+
+    fn index(&self, node: NodeId) -> &Node {
+        &self.nodes[node.index()]
+    }
+}
