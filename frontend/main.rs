@@ -12,6 +12,7 @@ mod save_folder;
 mod screenshot;
 mod script;
 mod session;
+mod sound;
 mod subject;
 mod summary;
 mod terminal;

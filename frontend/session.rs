@@ -35,6 +35,8 @@ pub struct Finished {
     pub stop: Stop,
     pub recording: Recording,
     pub screen: Vec<u8>,
+    /// Empty unless the plan asked for it.
+    pub sound: Vec<i16>,
     /// The calls that were open at the end, innermost first.
     pub backtrace: Vec<String>,
     pub saves: SaveReport,
@@ -127,7 +129,8 @@ impl<'a> Session<'a> {
         let (backtrace, mut recording) = (profiler.backtrace(), profiler.recording(view));
         let mut errors = driver.borrow_mut().finish(view, &stop, &mut recording);
         errors.extend(profiler.verdict().err().map(Into::into));
-        Ok(Finished { stop, recording, screen: view.screen().to_vec(), backtrace, saves, errors })
+        let sound = driver.borrow_mut().sound.take_track();
+        Ok(Finished { stop, recording, screen: view.screen().to_vec(), sound, backtrace, saves, errors })
     }
 }
 

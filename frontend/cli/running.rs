@@ -71,6 +71,9 @@ pub struct Attending {
     /// Write the last screen as a PNG file
     #[arg(long, value_name = "FILE.png")]
     pub screenshot: Option<PathBuf>,
+    /// Write all the sound as a WAV file
+    #[arg(long, value_name = "FILE.wav")]
+    pub sound_out: Option<PathBuf>,
     /// Save beside the application, as Retro68's LaunchAPPL expects
     #[arg(long, conflicts_with_all = ["save_dir", "bare"])]
     pub save_in_place: bool,

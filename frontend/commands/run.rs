@@ -10,6 +10,7 @@ use crate::outputs::Outputs;
 use crate::save_folder::SaveFolder;
 use crate::script::{Request, Script};
 use crate::session::{Finished, Session};
+use crate::sound::{self, Listener};
 use crate::window::{Link, Window};
 use crate::{Status, destination, interrupt, screenshot, summary, terminal};
 
@@ -37,7 +38,12 @@ pub fn run(arguments: &Run) -> Result<Status> {
     }
 
     interrupt::listen();
-    let plan = Plan { window: link, outputs: Some(outputs.clone()) };
+    let sound = Listener::new(attending.sound_out.is_some());
+    let plan = Plan { window: link, outputs: Some(outputs.clone()), sound };
+    #[cfg(feature = "speaker")]
+    let mut plan = plan;
+    #[cfg(feature = "speaker")]
+    let _playing = window.is_some().then(|| plan.sound.connect_speaker());
     let finished = session.run(plan, &save_folder, || window.map_or((), Window::show))?;
     Ok(conclude(arguments, &outputs, &save_folder, finished))
 }
@@ -45,8 +51,9 @@ pub fn run(arguments: &Run) -> Result<Status> {
 fn checked_outputs(arguments: &Run, session: &Session) -> Result<Outputs> {
     let inputs = session.inputs();
     let outputs = Outputs::new(&arguments.reporting, &inputs)?;
+    let attending = &arguments.attending;
     for path in
-        [&arguments.attending.screenshot, &arguments.attending.record_input].into_iter().flatten()
+        [&attending.screenshot, &attending.sound_out, &attending.record_input].into_iter().flatten()
     {
         destination::check(path, &inputs)?;
     }
@@ -82,6 +89,7 @@ fn conclude(
     let input = recording.run.script.as_deref().unwrap_or_default();
     let others = [
         attending.screenshot.as_deref().map(|path| screenshot::write(path, &finished.screen)),
+        attending.sound_out.as_deref().map(|path| sound::write(path, &finished.sound)),
         (attending.record_input.as_deref())
             .map(|path| destination::write(path, |out| Ok(out.write_all(input.as_bytes())?))),
     ];

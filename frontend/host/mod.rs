@@ -14,6 +14,7 @@ use profiler_plugin::{Profiler, Recording};
 
 use crate::outputs::Outputs;
 use crate::script::{Moment, Player, Progress, Request, Script};
+use crate::sound::Listener;
 use crate::window::Link;
 use crate::{interrupt, screenshot, terminal};
 use ending::Unattended;
@@ -26,9 +27,11 @@ pub struct Plan {
     pub window: Option<Link>,
     /// With none, a script's reports and screenshots are passed over.
     pub outputs: Option<Outputs>,
+    pub sound: Listener,
 }
 
 pub struct Driver {
+    pub sound: Listener,
     profiler: Rc<RefCell<Profiler>>,
     outputs: Option<Outputs>,
     last_frame: Option<u64>,
@@ -43,7 +46,7 @@ pub struct Driver {
 
 impl Driver {
     pub fn new(
-        Plan { window, outputs }: Plan,
+        Plan { window, outputs, sound }: Plan,
         last_frame: Option<u64>,
         script: Option<Script>,
         lap_routine: Option<String>,
@@ -59,6 +62,7 @@ impl Driver {
         }
         let is_unattended = last_frame.is_none() && player.is_none() && user.is_none();
         Ok(Self {
+            sound,
             profiler,
             outputs,
             last_frame,
@@ -95,6 +99,7 @@ impl Driver {
 
     fn on_frame(&mut self, console: &mut Console) -> Result<(), Stop> {
         let view = console.view();
+        self.sound.hear(view);
         if let Some(progress) = &mut self.progress {
             progress.show(view);
         }
