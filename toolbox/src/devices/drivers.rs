@@ -10,6 +10,7 @@ use crate::prelude::*;
 pub(super) const FLOPPY_DRIVER: i16 = -5;
 
 pub(super) const NATIVE_DRIVERS: &[NativeDriver] = &[
+    crate::sound::DRIVER,
     NativeDriver {
         name: ".Sony",
         ref_num: FLOPPY_DRIVER,

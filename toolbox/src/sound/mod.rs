@@ -16,6 +16,7 @@ mod voice;
 use emu_core::buffers::SOUND_BYTES;
 use emu_core::via::{Register, port_a, port_b};
 
+pub(crate) use driver::DRIVER;
 pub(crate) use play::sys_beep;
 
 use crate::events::wait_for_tick;

@@ -96,6 +96,7 @@ work! {
     SoundCommand,
     SoundSample,
     SquareWaveFrame,
+    FourToneFrame,
     CellAdjusted,
     CellSearched,
     CellShown,
