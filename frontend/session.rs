@@ -130,7 +130,15 @@ impl<'a> Session<'a> {
         let mut errors = driver.borrow_mut().finish(view, &stop, &mut recording);
         errors.extend(profiler.verdict().err().map(Into::into));
         let sound = driver.borrow_mut().sound.take_track();
-        Ok(Finished { stop, recording, screen: view.screen().to_vec(), sound, backtrace, saves, errors })
+        Ok(Finished {
+            stop,
+            recording,
+            screen: view.screen().to_vec(),
+            sound,
+            backtrace,
+            saves,
+            errors,
+        })
     }
 }
 

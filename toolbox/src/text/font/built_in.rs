@@ -191,3 +191,22 @@ fn accented(code: u8, drawn: &BTreeMap<u8, Drawing>, ascent: i32) -> Option<Draw
         .extend(accent.ink.iter().map(|&(x, row)| ((x + across).clamp(0, last_column), row + up)));
     Some(letter)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::font::strike::Strike;
+
+    #[test]
+    fn every_strike_has_all_of_mac_roman_and_the_system_font_the_menu_symbols() {
+        const DELETE: u8 = 0x7F;
+        for recipe in STRIKES {
+            let strike = Strike::parse(recipe.resource()).unwrap();
+            let symbols = (0x11..=0x14).filter(|_| recipe.family == SYSTEM_FONT);
+            let codes = (b' '..=u8::MAX).filter(|&code| code != DELETE).chain(symbols);
+            let missing: Vec<_> =
+                codes.filter(|&code| strike.glyph(code) == strike.glyph(DELETE)).collect();
+            assert_eq!(missing, [], "family {} at {}", recipe.family, recipe.size);
+        }
+    }
+}

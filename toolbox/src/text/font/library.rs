@@ -9,14 +9,11 @@ use super::family::{self, IDS_PER_FAMILY, Member, font_id};
 use super::strike::Strike;
 use crate::memory::handle_bytes;
 use crate::prelude::*;
-use crate::resources::get_resource;
+use crate::resources::{RES_ERR, RES_LOAD, get_resource, list_resources};
 
 const FOND: ResType = ResType(*b"FOND");
 const FONT: ResType = ResType(*b"FONT");
 const NFNT: ResType = ResType(*b"NFNT");
-
-const RES_LOAD: Ptr<bool> = Ptr::at(0xA5E);
-const RES_ERR: Ptr<OsErr> = Ptr::at(0xA60);
 
 /// Loads a resource whatever `ResLoad` says, and leaves `ResErr` as the application last saw it.
 fn load_quietly(mac: &mut Mac, kind: ResType, id: i16) -> Trap<Handle> {
@@ -29,12 +26,8 @@ fn load_quietly(mac: &mut Mac, kind: ResType, id: i16) -> Trap<Handle> {
 }
 
 /// The ID and name of each resource of a type.
-fn catalogue(_: &mut Mac, kind: ResType) -> Trap<Vec<(i16, Str255)>> {
-    Ok(FAMILIES
-        .iter()
-        .filter(|_| kind == FOND)
-        .map(|&(id, name)| (id, Str255::new(name)))
-        .collect())
+fn catalogue(mac: &mut Mac, kind: ResType) -> Trap<Vec<(i16, Str255)>> {
+    Ok(list_resources(mac, kind)?.into_iter().map(|found| (found.id, found.name)).collect())
 }
 
 pub(super) struct Family {

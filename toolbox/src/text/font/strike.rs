@@ -26,7 +26,7 @@ pub(in crate::text) struct LineMetrics {
 }
 
 /// Where a glyph is in its strike, and how it sits beside the pen.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(in crate::text) struct Glyph {
     columns: Range<usize>,
     /// From the pen to the image's left edge.
