@@ -40,6 +40,7 @@ const SYSTEM_7_TRAPS: &[u16] = &[
     0xA825, // MenuDispatch
     0xA830, // Pack14: balloon help
     0xA854, // FontDispatch
+    0xA854, // FontDispatch
     0xA88F, // OSDispatch
     0xA8D7, // BitMapRgn
     0xAA14, // RGBForeColor

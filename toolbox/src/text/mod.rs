@@ -18,7 +18,8 @@ use crate::memory::{dispose_handle, handle_with_bytes, with_locked};
 use crate::prelude::*;
 use crate::trap::Routine;
 
-pub(crate) const MODULES: &[&[Routine]] = &[draw::TRAPS, font::TRAPS, measure::TRAPS, style::TRAPS];
+pub(crate) const MODULES: &[&[Routine]] =
+    &[draw::TRAPS, font::TRAPS, font::outline::TRAPS, measure::TRAPS, style::TRAPS];
 
 /// Both halves of a ratio that leaves text at its size.
 const UNSCALED: Point = Point::new(1, 1);

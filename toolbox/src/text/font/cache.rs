@@ -28,6 +28,8 @@ pub(crate) struct FontCache {
     built_in: BTreeMap<i16, Rc<Strike>>,
     /// Copies of built-in strikes that the guest has asked to see, by resource ID.
     pub(super) shown: BTreeMap<i16, Handle>,
+    pub(super) prefers_outlines: bool,
+    pub(super) preserves_glyphs: bool,
 }
 
 impl FontCache {

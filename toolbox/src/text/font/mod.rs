@@ -6,6 +6,7 @@ mod choice;
 mod family;
 mod growth;
 mod library;
+pub(super) mod outline;
 mod sheet;
 mod strike;
 

@@ -1,0 +1,12 @@
+//! System 7's calls about outline fonts, as they answer on a Mac that has only bitmap fonts.
+
+use crate::prelude::*;
+
+traps! {
+    0xA854/0 IsOutline(numer: Point, denom: Point) -> bool => |_, _, _| false;
+    0xA854/1 SetOutlinePreferred(on: bool) => |mac: &mut Mac, on| mac.state.fonts.prefers_outlines = on;
+    0xA854/9 GetOutlinePreferred() -> bool => |mac: &mut Mac| mac.state.fonts.prefers_outlines;
+    0xA854/10 SetPreserveGlyph(on: bool) => |mac: &mut Mac, on| mac.state.fonts.preserves_glyphs = on;
+    0xA854/11 GetPreserveGlyph() -> bool => |mac: &mut Mac| mac.state.fonts.preserves_glyphs;
+    0xA854/12 FlushFonts() -> Status => |mac: &mut Mac| mac.state.fonts.forget();
+}
