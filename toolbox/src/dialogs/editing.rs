@@ -32,6 +32,18 @@ pub(super) fn let_go_of_text(mac: &mut Mac, dialog: DialogPtr) -> Trap {
     attach(mac, editor, empty, Rect::default())
 }
 
+/// Frees the edit record's text, unless it is an item's. `editField` alone cannot tell, since applications
+/// set it to -1 to be rid of the caret.
+pub(super) fn dispose_spare_text(mac: &mut Mac, dialog: DialogPtr) -> Trap {
+    let text = te::te_get_text(mac, mac.read(dialog.text_h()));
+    if mac.read(dialog.edit_field()) < 0
+        && dialog.item_list(mac).iter().all(|item| item.handle() != text)
+    {
+        _ = memory::dispose_handle(mac, text).catch()?;
+    }
+    Ok(())
+}
+
 /// Makes an editable item the one being edited, with the caret at its start.
 pub(super) fn move_to_field(mac: &mut Mac, dialog: DialogPtr, item: &Item) -> Trap {
     if is_current(mac, dialog, item) {
@@ -39,9 +51,7 @@ pub(super) fn move_to_field(mac: &mut Mac, dialog: DialogPtr, item: &Item) -> Tr
     }
     let editor = mac.read(dialog.text_h());
     te::te_deactivate(mac, editor)?;
-    if current_editor(mac, dialog).is_none() {
-        _ = memory::dispose_handle(mac, te::te_get_text(mac, editor)).catch()?;
-    }
+    dispose_spare_text(mac, dialog)?;
     mac.write(dialog.edit_field(), item.number - 1);
     refresh(mac, dialog, item)?;
     if mac.read(dialog.window().hilited()) { te::te_activate(mac, editor) } else { Ok(()) }

@@ -173,11 +173,10 @@ pub(crate) fn modal_dialog(
 
         mask = MODAL_EVENTS;
         let window = addressee(mac, event)?;
-        // The front window is taken for a dialog whatever kind the application has given it.
-        let dialog = as_dialog(mac, window).or((window == front.window()).then_some(front));
+
         if event.what == what::MOUSE_DOWN && !is_in_content(mac, window, event.place)? {
             error_sound(mac, 1)?;
-        } else if let Some(dialog) = dialog {
+        } else if let Some(dialog) = as_dialog(mac, window) {
             if let Some(item) = dialog_select(mac, dialog, event)?.filter(|_| dialog == front) {
                 return Ok(item);
             }

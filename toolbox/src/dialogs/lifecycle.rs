@@ -80,7 +80,7 @@ pub(crate) fn new_dialog(
     mac.write(dialog.edit_field(), -1);
     mac.write(dialog.edit_open(), 0);
     mac.write(dialog.a_def_item(), 1);
-    keep(mac, items)?;
+    mark_purgeable(mac, items, false)?;
 
     qd::with_port(mac, dialog.graf_port(), |mac| {
         text::text_font(mac, mac.read(DLG_FONT));
@@ -197,9 +197,7 @@ pub(crate) fn close_dialog(mac: &mut Mac, dialog: DialogPtr) -> Trap {
     }
     let te = mac.read(dialog.text_h());
     let texts = dialog.item_list(mac).into_iter().filter(Item::is_text).map(|item| item.handle());
-    if mac.read(dialog.edit_field()) < 0 {
-        _ = memory::dispose_handle(mac, text_edit::te_get_text(mac, te)).catch()?;
-    }
+    editing::dispose_spare_text(mac, dialog)?;
     for handle in texts.chain([te]) {
         _ = memory::dispose_handle(mac, handle).catch()?;
     }
@@ -217,17 +215,9 @@ pub(crate) fn dispose_dialog(mac: &mut Mac, dialog: DialogPtr) -> Trap {
     }
     close_dialog(mac, dialog)?;
     let items = mac.read(dialog.items());
-    // NewDialog is sometimes given the DITL itself, whose handle the resource map still holds.
-    _ = match memory::h_get_state(mac, items).catch()? {
-        Ok(state) if state & memory::RESOURCE != 0 => resources::release_resource(mac, items),
-        _ => memory::dispose_handle(mac, items),
-    }
-    .catch()?;
+    // NewDialog is sometimes given the DITL itself.
+    resources::release_or_dispose(mac, items)?;
     memory::dispose_ptr(mac, dialog).catch().map(drop)
-}
-
-fn keep<T>(mac: &mut Mac, handle: Handle<T>) -> Trap {
-    mark_purgeable(mac, handle, false)
 }
 
 fn mark_purgeable<T>(mac: &mut Mac, handle: Handle<T>, is_purgeable: bool) -> Trap {

@@ -92,29 +92,36 @@ fn insert(mac: &mut Mac, handle: MenuHandle, after: i16, items: &[Item]) -> Trap
     let items = &items[..items.len().min(MOST_ITEMS + 1 - boundaries.len())];
     let after = after.clamp(0, boundaries.len() as i16 - 1);
 
-    mac.update(menu.at.enable_flags(), |flags| {
-        items.iter().zip(after + 1..).fold(flags, |flags, (item, number)| {
-            let (bit, earlier) = (enable_bit(number), enable_bit(number).wrapping_sub(1));
-            flags & earlier | (flags & !earlier) << 1 | if item.is_enabled { bit } else { 0 }
-        })
-    });
+    let open_up = |flags: u32, (item, number): (&Item, i16)| {
+        let (bit, earlier) = (enable_bit(number), enable_bit(number).wrapping_sub(1));
+        flags & earlier | (flags & !earlier) << 1 | if item.is_enabled { bit } else { 0 }
+    };
+    let flags = items.iter().zip(after + 1..).fold(mac.read(menu.at.enable_flags()), open_up);
     mac.charge(Work::MenuItemPassed, after);
     let place = boundaries[after as usize];
-    splice(mac, handle, place..place, items.iter().flat_map(Item::to_bytes).collect())
+    splice(mac, handle, place..place, items.iter().flat_map(Item::to_bytes).collect(), flags)
 }
 
 pub(crate) fn del_menu_item(mac: &mut Mac, menu: MenuHandle, item: i16) -> Trap {
     let Some(text) = locate(mac, menu, item) else { return Ok(()) };
+    let mut flags = mac.read(mac.deref(menu).enable_flags());
     if let Some(earlier) = enable_bit(item).checked_sub(1) {
         // The item that moves up into the last bit had none, and so was enabled.
-        let close_up = |flags: u32| flags & earlier | flags >> 1 & !earlier | 1 << 31;
-        mac.update(mac.deref(menu).enable_flags(), close_up);
+        flags = flags & earlier | flags >> 1 & !earlier | 1 << 31;
     }
-    splice(mac, menu, text..past_string::<Attributes>(mac.memory(), text).after(), Vec::new())
+    let end = past_string::<Attributes>(mac.memory(), text).after();
+    splice(mac, menu, text..end, Vec::new(), flags)
 }
 
-/// Replaces part of a menu. Whatever a definition procedure keeps after the items stays.
-fn splice(mac: &mut Mac, menu: MenuHandle, part: Range<Ptr<Str255>>, new: Vec<u8>) -> Trap {
+/// Replaces part of a menu, and its flags. Whatever a definition procedure keeps after the items
+/// stays.
+fn splice(
+    mac: &mut Mac,
+    menu: MenuHandle,
+    part: Range<Ptr<Str255>>,
+    new: Vec<u8>,
+    enable_flags: u32,
+) -> Trap {
     let mut bytes = memory::handle_bytes(mac, menu)?;
     let [start, end] = [part.start, part.end]
         .map(|place| place.address().bytes_from(mac.deref(menu).address()) as usize);
@@ -122,7 +129,11 @@ fn splice(mac: &mut Mac, menu: MenuHandle, part: Range<Ptr<Str255>>, new: Vec<u8
         return crash("a menu's items run past the end of its block");
     }
     bytes.splice(start..end, new);
-    memory::set_handle_bytes(mac, menu, &bytes)?;
+    // A locked menu may be unable to grow. These calls have no way to say so, and leave it as it is.
+    if memory::set_handle_bytes(mac, menu, &bytes).catch()?.is_err() {
+        return Ok(());
+    }
+    mac.write(mac.deref(menu).enable_flags(), enable_flags);
     calc_menu_size(mac, menu)
 }
 
@@ -145,10 +156,13 @@ fn get_item_trap(mac: &mut Mac, menu: MenuHandle, item: i16, out: Ptr<Str255>) {
 
 /// The text is taken as it is, with no metacharacters.
 pub(crate) fn set_item(mac: &mut Mac, menu: MenuHandle, item: i16, text: Str255) -> Trap {
-    let Some(old) = locate(mac, menu, item) else { return Ok(()) };
+    let Some(old) = locate(mac, menu, item).filter(|&old| mac.read(old) != text) else {
+        return Ok(());
+    };
     let attributes = past_string::<Attributes>(mac.memory(), old);
     let new = Item { attributes: mac.read(attributes), ..Item::plain(&text) };
-    splice(mac, menu, old..attributes.after(), new.to_bytes())
+    let flags = mac.read(mac.deref(menu).enable_flags());
+    splice(mac, menu, old..attributes.after(), new.to_bytes(), flags)
 }
 
 fn enable_item(mac: &mut Mac, menu: MenuHandle, item: i16) {

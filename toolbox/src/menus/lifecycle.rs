@@ -12,7 +12,7 @@ traps! {
     0xA808 InitProcMenu(bar_definition: i16) => init_proc_menu;
     0xA931 NewMenu(id: i16, title: Str255) -> MenuHandle => new_menu;
     0xA9BF GetRMenu(id: i16) -> MenuHandle => get_menu;
-    0xA932 DisposMenu(menu: MenuHandle) => dispose_menu;
+    0xA932 DisposMenu(menu: MenuHandle) => resources::release_or_dispose;
 }
 
 fn init_menus(mac: &mut Mac) -> Trap {
@@ -67,13 +67,4 @@ pub(crate) fn get_menu(mac: &mut Mac, id: i16) -> Trap<MenuHandle> {
     }
     calc_menu_size(mac, menu)?;
     Ok(menu)
-}
-
-pub(crate) fn dispose_menu(mac: &mut Mac, menu: MenuHandle) -> Trap {
-    match memory::h_get_state(mac, menu).catch()? {
-        Ok(state) if state & memory::RESOURCE != 0 => resources::release_resource(mac, menu),
-        _ => memory::dispose_handle(mac, menu),
-    }
-    .catch()
-    .map(drop)
 }

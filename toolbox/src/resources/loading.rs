@@ -66,6 +66,14 @@ pub(crate) fn release_resource<T>(mac: &mut Mac, resource: Handle<T>) -> Trap {
     report(mac, outcome, ())
 }
 
+/// Frees a block that may or may not be a resource, and takes no notice of a bad handle.
+pub(crate) fn release_or_dispose<T>(mac: &mut Mac, handle: Handle<T>) -> Trap {
+    match memory::h_get_state(mac, handle).catch()? {
+        Ok(state) if state & memory::RESOURCE != 0 => release_resource(mac, handle),
+        _ => memory::dispose_handle(mac, handle).catch().map(drop),
+    }
+}
+
 /// Makes a resource's handle an ordinary one.
 pub(crate) fn detach_resource<T>(mac: &mut Mac, resource: Handle<T>) -> Trap {
     let outcome = disown(mac, resource.cast());

@@ -15,7 +15,8 @@ use std::marker::PhantomData;
 pub(crate) use chain::{open_application, open_system_file};
 pub(crate) use inquiry::{ResourceInfo, list_resources, resource_info};
 pub(crate) use loading::{
-    detach_resource, get_named_resource, get_resource, load_resource, release_resource,
+    detach_resource, get_named_resource, get_resource, load_resource, release_or_dispose,
+    release_resource,
 };
 
 pub(crate) use writing::update_all;

@@ -96,6 +96,15 @@ fn a_selection_moves_the_edit_record_and_is_pinned_to_the_text() {
 }
 
 #[test]
+fn a_field_keeps_its_text_when_the_application_clears_edit_field() {
+    let mut mac = start([]);
+    let dialog = open(&mut mac, ID);
+    mac.write(dialog.edit_field(), -1);
+    mac.trap::<()>(SEL_I_TEXT, (dialog, PLACE, 0_i16, 0_i16));
+    assert_eq!(text_of(&mut mac, dialog, NAME), "Ann");
+}
+
+#[test]
 fn a_user_item_is_called_with_its_number_only_if_it_is_stale() {
     let mut mac = start([]);
     let (dialog, total) = (open(&mut mac, ID), mac.place(0));

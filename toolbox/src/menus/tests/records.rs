@@ -78,6 +78,18 @@ fn set_item_keeps_the_mark_and_knows_no_metacharacters() {
 }
 
 #[test]
+fn a_locked_menu_that_cannot_grow_stays_as_it_was() {
+    let mut mac = start_alone();
+    let menu = add_menu(&mut mac, 1, "M", "A", 0);
+    memory::move_h_hi(&mut mac, menu).unwrap();
+    memory::h_set_state(&mut mac, menu, memory::LOCKED).unwrap();
+    // The heap may yet grow behind the menu, unless its limit is where it ends.
+    mac.write(crate::low_memory::APPL_LIMIT, mac.read(crate::low_memory::HEAP_END));
+    mac.trap::<()>(APPEND_MENU, (menu, Str255::new("(long ".repeat(40))));
+    assert_eq!((texts(&mut mac, menu), flags(&mac, menu)), (vec!["A".into()], u32::MAX));
+}
+
+#[test]
 fn missing_items_and_nil_menus_are_ignored() {
     let mut mac = start_alone();
     let menu = add_menu(&mut mac, 1, "M", "A", 0);
