@@ -1,0 +1,117 @@
+//! The `.vblp` file, whole, cut short and damaged.
+
+use std::io::{self, Write};
+use std::num::NonZeroU32;
+use std::sync::{Arc, Mutex};
+
+use profiler_plugin::recording::ReadError;
+use profiler_plugin::report::{self, ReportOptions};
+use profiler_plugin::{Error, Recording};
+
+use crate::spans::game;
+use crate::support::*;
+
+#[derive(Clone, Default)]
+struct SharedFile(Arc<Mutex<Vec<u8>>>);
+
+impl Write for SharedFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.lock().unwrap().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn logging_profiler() -> Shared {
+    let logged = options(|options| {
+        options.snapshot_every = NonZeroU32::new(50);
+        options.lap = Some("Step".into());
+    });
+    profiler(&game(), logged)
+}
+
+/// A run's recording, and its log.
+fn logged_run() -> (Recording, Vec<u8>) {
+    let (shared, log) = (logging_profiler(), SharedFile::default());
+    shared.borrow_mut().log_to(Box::new(log.clone()));
+    let recording = run(&game(), &shared, |_| {});
+    (recording, log.0.lock().unwrap().clone())
+}
+
+#[test]
+fn a_killed_runs_log_reads_up_to_its_last_whole_snapshot() {
+    let (whole, log) = logged_run();
+    let killed = Recording::read(&log[..log.len() - 20]).unwrap();
+    assert_eq!(killed.snapshots, whole.snapshots[..3]);
+    assert_eq!((killed.frames, killed.split().total()), (150, whole.snapshots[2].clock));
+    assert_eq!((killed.samples.unprofiled, totals(&killed, "Step").calls), (150, 149));
+    assert_eq!((&killed.run, &killed.ending), (&whole.run, &None));
+    assert_eq!(warnings(&killed), ["unfinished-run"]);
+}
+
+#[test]
+fn a_log_that_cannot_be_written_fails_the_run_only_at_its_end() {
+    let shared = logging_profiler();
+    shared.borrow_mut().log_to(Box::new(io::Cursor::new([0; 100])));
+    assert_eq!(run(&game(), &shared, |_| {}).laps.len(), 200);
+    assert!(matches!(shared.borrow_mut().verdict(), Err(Error::Log(_))));
+}
+
+#[test]
+fn other_files_are_refused_with_the_reason() {
+    let bytes = file(&profile(&game()));
+    assert!(matches!(Recording::read(b"{}"), Err(ReadError::NotARecording)));
+    assert!(matches!(Recording::read(&bytes[..bytes.len() / 2]), Err(ReadError::Unfinished)));
+    let error = Recording::read(b"vblprof recording 7\nanything").unwrap_err();
+    assert!(error.to_string().contains("version 7"), "{error}");
+}
+
+#[test]
+fn a_file_that_went_through_a_windows_editor_reads_the_same() {
+    let recording = profile(&game());
+    let text = String::from_utf8(file(&recording)).unwrap().replace('\n', "\r\n");
+    assert_eq!(
+        Recording::read(format!("\u{FEFF}{}", text.trim_end()).as_bytes()).unwrap(),
+        recording
+    );
+}
+
+#[test]
+fn a_changed_number_gives_an_error_or_a_recording_that_reports_can_use() {
+    const NUMBERS: [&str; 6] =
+        ["0", "1", "7", "4294967295", "9007199254740000", "18446744073709551615"];
+    let formats = ["classic", "json"];
+
+    let (whole, log) = logged_run();
+    let (mut random, mut refused) = (fastrand::Rng::with_seed(1), 0);
+    for bytes in [file(&whole), log] {
+        let text = String::from_utf8(bytes).unwrap();
+        let is_number = |&at: &usize| text.as_bytes()[at].is_ascii_digit();
+        let numbers: Vec<_> =
+            text.match_indices(':').map(|(at, _)| at + 1).filter(is_number).collect();
+        // Routines and nodes come first, and most that can go wrong is in them.
+        for round in 0..150 {
+            let start = numbers[random
+                .usize(..if round % 2 == 0 { numbers.len().min(400) } else { numbers.len() })];
+            let end = (start..).find(|at| !is_number(at)).unwrap();
+            let damaged =
+                [&text[..start], NUMBERS[random.usize(..NUMBERS.len())], &text[end..]].concat();
+            let Ok(recording) = Recording::read(damaged.as_bytes()) else {
+                refused += 1;
+                continue;
+            };
+            for format in formats {
+                report::write(
+                    &recording,
+                    format.parse().unwrap(),
+                    &ReportOptions::default(),
+                    &mut io::sink(),
+                )
+                .unwrap();
+            }
+        }
+    }
+    assert!((30..270).contains(&refused), "{refused}");
+}

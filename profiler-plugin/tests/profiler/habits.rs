@@ -1,0 +1,145 @@
+//! Ways of calling and returning that the random programs do not have. Cycles are from the 68000's
+//! manual: BSR takes 18, and RTS 16.
+
+use profiler_plugin::recording::MOST_DEPTH;
+
+use crate::assembler::*;
+use crate::support::*;
+
+const RETURN: u64 = 16;
+
+#[test]
+fn a_call_belongs_to_the_caller_and_a_return_to_the_routine_that_returns() {
+    let mut code = program(|code| code.to(BSR, "Outer"));
+    code.routine("Outer", |code| code.to(BSR, "Inner")).routine("Inner", |code| code.burn(5));
+    let recording = profile(&code);
+    let (outer, inner) = (totals(&recording, "Outer"), totals(&recording, "Inner"));
+    assert_eq!((outer.own.cycles, inner.own.cycles), (18 + RETURN, burnt(5) + RETURN));
+    assert_eq!(outer.total.cycles, outer.own.cycles + inner.own.cycles);
+    // Two fetches each, a long pushed and a long popped.
+    assert_eq!((outer.own.instructions, outer.own.reads, outer.own.writes), (2, 6, 2));
+}
+
+#[test]
+fn glue_that_has_popped_its_return_address_stays_open_through_its_own_calls() {
+    let mut code = program(|code| code.repeat(3, |code| code.to(PEA, "Main").to(BSR, "Glue")));
+    // MOVEA.L (SP)+,A1 ... JMP (A1)
+    code.routine("Glue", |code| {
+        code.words(&[0x225F, DROP_LONG]).to(BSR, "Work").to(BSR, "Work").words(&[0x4ED1])
+    });
+    code.routine("Work", |code| code.burn(1));
+    assert_stacks(&profile(&code), &[("Main", 1), ("Main>Glue", 3), ("Main>Glue>Work", 6)]);
+}
+
+#[test]
+fn a_helper_that_returns_with_more_on_the_stack_has_returned() {
+    let mut code = program(|code| code.to(BSR, "Reserve").to(BSR, "Work"));
+    code.routine("Reserve", |code| code.words(&[POP_A0, PUSH_A0, PUSH_A0, JMP_A0]));
+    code.routine("Work", |code| code.burn(1));
+    assert_stacks(&profile(&code), &[("Main", 1), ("Main>Reserve", 1), ("Main>Work", 1)]);
+}
+
+#[test]
+fn routines_that_jump_to_each_other_for_ever_keep_exact_edges_in_a_small_tree() {
+    let mut code = program(|code| code.words(&[0x3E3C, 999]).to(BSR, "Red"));
+    code.routine("Red", |code| code.to(JMP, "Green"));
+    code.routine("Green", |code| code.to(JMP, "Blue"));
+    code.routine("Blue", |code| {
+        code.to(DBRA_D7, "again").words(&[RTS]).label("again").to(JMP, "Red")
+    });
+    let recording = profile(&code);
+    let name = |routine| {
+        recording.routines[profiler_plugin::recording::RoutineId::index(routine)].name.as_str()
+    };
+    let mut edges: Vec<_> = recording
+        .edges()
+        .iter()
+        .map(|edge| (name(edge.caller), name(edge.callee), edge.calls))
+        .collect();
+    edges.sort_unstable();
+    let expected =
+        [("Blue", "Red", 999), ("Green", "Blue", 1000), ("Main", "Red", 1), ("Red", "Green", 1000)];
+    assert_eq!(edges, expected);
+    assert!(recording.nodes.len() < 12, "{:?}", stacks(&recording));
+}
+
+#[test]
+fn recursion_past_the_greatest_depth_keeps_its_figures_and_warns() {
+    let mut code = program(|code| code.words(&[0x3E3C, 2999]).to(BSR, "Deep").to(BSR, "After"));
+    code.routine("Deep", |code| {
+        code.to(DBRA_D7, "more").words(&[RTS]).label("more").to(BSR, "Deep")
+    });
+    code.routine("After", |code| code);
+    let recording = profile(&code);
+    let deep = totals(&recording, "Deep");
+    // A DBRA takes 10 when it branches, and 14 when it does not.
+    let cycles = 2999 * (10 + 18 + RETURN) + 14 + RETURN;
+    assert_eq!((deep.calls, deep.own.cycles, deep.total.cycles), (3000, cycles, cycles));
+    assert_eq!(stacks(&recording)["Main>After"], 1);
+    assert!(recording.nodes.len() <= MOST_DEPTH + 2);
+    assert_eq!(warnings(&recording), ["deep-stack"]);
+}
+
+#[test]
+fn library_code_before_a_name_does_not_take_it() {
+    // Through a register, so that only the run shows where each routine starts.
+    let call = |code: &mut Assembler, label| _ = code.to(LEA_A0, label).words(&[JSR_A0]);
+    let mut code = program(|code| {
+        ["library", "library", "Named"].into_iter().for_each(|label| call(code, label));
+        code
+    });
+    code.label("library").burn(1).words(&[RTS]).routine("Named", |code| code.burn(2));
+    let library = format!("Main>RAM+0x{:X}", code.address("library"));
+    assert_stacks(&profile(&code), &[("Main", 1), ("Main>Named", 1), (&library, 2)]);
+}
+
+#[test]
+fn a_subroutine_inside_a_named_routine_is_part_of_it() {
+    let mut code = program(|code| code.to(BSR, "Named"));
+    code.routine("Named", |code| {
+        code.to(BSR, "local")
+            .to(BNE, "out")
+            .words(&[RTS])
+            .label("local")
+            .words(&[0x7001, RTS])
+            .label("out")
+    });
+    assert_stacks(&profile(&code), &[("Main", 1), ("Main>Named", 1)]);
+}
+
+#[test]
+fn code_made_on_the_stack_is_a_routine_with_its_bytes() {
+    // MOVE.L #(NOP, RTS),-(SP); JSR (SP)
+    let code = program(|code| code.words(&[0x2F3C, NOP, RTS, 0x4E97]));
+    let recording = profile(&code);
+    assert_eq!(totals(&recording, "RAM+0xFFFFC").own.cycles, 4 + RETURN);
+    let made = recording.routines.iter().find(|routine| routine.name == "RAM+0xFFFFC").unwrap();
+    assert_eq!(made.instructions.iter().map(|row| row.cycles).collect::<Vec<_>>(), [4, RETURN]);
+}
+
+#[test]
+fn a_call_that_the_program_has_rewritten_goes_to_its_new_target() {
+    // ADDI.W #14,(A0) moves the BSR on by the length of `First`.
+    let mut code = program(|code| {
+        code.repeat(2, |code| {
+            code.label("call").to(BSR, "First").to(LEA_A0, "call").words(&[0x0668, 14, 2])
+        })
+    });
+    code.routine("First", |code| code.words(&[NOP, NOP])).routine("Second", |code| code);
+    assert_eq!(code.address("Second") - code.address("First"), 14);
+    assert_stacks(&profile(&code), &[("Main", 1), ("Main>First", 1), ("Main>Second", 1)]);
+}
+
+#[test]
+fn the_handler_of_a_trap_instruction_is_called_by_it() {
+    let mut code = program(|code| code.repeat(2, |code| code.words(&[0x4E40])).to(BSR, "After"));
+    code.routine("Handler", |code| code.words(&[RTE])).routine("After", |code| code);
+    assert_stacks(&profile(&code), &[("Main", 1), ("Main>After", 1), ("Main>Handler", 2)]);
+}
+
+#[test]
+fn a_named_routine_that_never_runs_is_listed_with_no_calls() {
+    let mut code = program(|code| code);
+    code.routine("_ZN5Board4DrawEi", |code| code);
+    assert_eq!(totals(&profile(&code), "Board::Draw(int)").calls, 0);
+}

@@ -1,0 +1,10 @@
+//! The profiler on a bare machine, with programs whose profiles are known in advance.
+
+mod assembler;
+mod contexts;
+mod files;
+mod guest_stack;
+mod habits;
+mod random;
+mod spans;
+mod support;
