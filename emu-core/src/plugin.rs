@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::cpu::Vector;
+use crate::cpu::{Flow, Vector};
 use crate::{Address, Cycles, Notice, Stop, View};
 
 /// Something that watches a run and cannot change it.
@@ -22,6 +22,14 @@ pub trait Plugin {
     /// Control has left the straight line. The cycles of the instruction that did it are on the
     /// clock.
     fn transfer(&mut self, view: View, transfer: Transfer) {}
+
+    /// Whether [`transfer`](Self::transfer) should hear of this [`TransferKind::Branch`]. Branches
+    /// are most of all transfers, and one that no plugin wants costs nothing.
+    ///
+    /// The machine remembers a refusal until the plugin calls [`View::reconsider_branches`].
+    fn wants_branch(&self, from: Address, to: Address) -> bool {
+        true
+    }
 
     /// The CPU is about to take an interrupt. A [`TransferKind::Interrupt`] follows.
     fn interrupt(&mut self, view: View, level: u8) {}
@@ -87,6 +95,21 @@ pub enum TransferKind {
     Interrupt,
 }
 
+impl TransferKind {
+    #[inline(always)]
+    pub(crate) fn of(flow: Flow) -> Option<Self> {
+        Some(match flow {
+            Flow::Next => return None,
+            Flow::Branch => Self::Branch,
+            Flow::Jump => Self::Jump,
+            Flow::Call => Self::Call,
+            Flow::Return => Self::Return,
+            Flow::ExceptionReturn => Self::ExceptionReturn,
+            Flow::Exception(vector) => Self::Exception(vector),
+        })
+    }
+}
+
 /// What the instruction at one address has cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InstructionCount {
@@ -109,6 +132,10 @@ impl<P: Plugin> Plugin for Rc<RefCell<P>> {
 
     fn transfer(&mut self, view: View, transfer: Transfer) {
         self.borrow_mut().transfer(view, transfer);
+    }
+
+    fn wants_branch(&self, from: Address, to: Address) -> bool {
+        self.borrow().wants_branch(from, to)
     }
 
     fn interrupt(&mut self, view: View, level: u8) {

@@ -1,6 +1,6 @@
 //! A look at the machine that cannot change it.
 
-use std::ops::{Add, AddAssign, Sub};
+use std::ops::{Add, AddAssign, Mul, Sub};
 
 use crate::board::Board;
 use crate::cpu::{Cpu, Registers};
@@ -56,6 +56,14 @@ impl Sub for Counters {
     #[inline]
     fn sub(self, other: Self) -> Self {
         self.zip_with(other, u64::sub)
+    }
+}
+
+impl Mul<u64> for Counters {
+    type Output = Self;
+
+    fn mul(self, times: u64) -> Self {
+        self.zip_with(self, |count, _| count * times)
     }
 }
 
@@ -128,6 +136,13 @@ impl<'a> View<'a> {
     pub fn request_counts(self) {
         self.board.owes_counts.set(true);
         self.wake_host();
+    }
+
+    /// Says that [`Plugin::wants_branch`](crate::Plugin::wants_branch) may now accept a branch that
+    /// it has refused.
+    #[inline]
+    pub fn reconsider_branches(self) {
+        self.board.reconsiders_branches.set(true);
     }
 
     /// The screen buffer that is on show; see [`SCREEN_BYTES`](crate::buffers::SCREEN_BYTES).

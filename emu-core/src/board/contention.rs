@@ -3,45 +3,86 @@
 //! RAM serves one access in each four-cycle slot. While pixels are visible, video takes every
 //! second slot on a Plus and every fourth on an SE. Sound takes the last slot of every line.
 
-use crate::Model;
-use crate::timing::{BLANK_LINES, CYCLES_PER_FRAME, CYCLES_PER_LINE, VISIBLE_CYCLES};
+use crate::timing::{
+    BLANK_LINES, CYCLES_PER_FRAME, CYCLES_PER_LINE, LINES_PER_FRAME, VISIBLE_CYCLES,
+};
+use crate::{Cycles, Model};
 
 const SLOT_CYCLES: u64 = 4;
 const SOUND_SLOT: u64 = CYCLES_PER_LINE.0 - SLOT_CYCLES;
 
 /// The 68000 works in steps of two cycles, so only even positions occur.
-const STEP: u64 = 2;
+pub(crate) const STEP: u64 = 2;
+const STEPS_PER_SLOT: u8 = (SLOT_CYCLES / STEP) as u8;
 
-/// The wait for an access that starts at each position in the frame.
-pub(super) struct Contention(Box<[u8]>);
+/// The most accesses that one look-up covers.
+pub(crate) const LONGEST_BURST: usize = 8;
+
+/// Every step of a frame, and enough of the next for any instruction that straddles the two.
+const POSITIONS: usize = 1 << u16::BITS;
+
+/// For one to [`LONGEST_BURST`] accesses back to back, the steps that they take from each position.
+type Bursts = [[u8; POSITIONS]; LONGEST_BURST];
+
+/// The time that accesses to RAM take.
+pub(crate) struct Contention {
+    bursts: Box<Bursts>,
+    has_waits: bool,
+}
 
 impl Contention {
     pub(super) fn new(model: Model) -> Self {
-        let video_period = match model {
-            Model::Plus => 2 * SLOT_CYCLES,
-            Model::Se => 4 * SLOT_CYCLES,
-            Model::Ideal => return Self(Box::default()),
-        };
         let is_taken = |position: u64| {
+            let video_period = match model {
+                Model::Plus => 2 * SLOT_CYCLES,
+                Model::Se => 4 * SLOT_CYCLES,
+                Model::Ideal => return false,
+            };
+            let position = position % CYCLES_PER_FRAME.0;
             let (line, cycle) = (position / CYCLES_PER_LINE.0, position % CYCLES_PER_LINE.0);
             let is_visible = line >= BLANK_LINES && cycle < VISIBLE_CYCLES;
             cycle >= SOUND_SLOT || is_visible && cycle % video_period < SLOT_CYCLES
         };
-        // From the end backwards: the frame opens with a free slot, and each wait builds on the next.
-        let mut waits = vec![0; (CYCLES_PER_FRAME.0 / STEP) as usize];
+        let mut bursts = vec![[0; POSITIONS]; LONGEST_BURST];
+        // From the end backwards: the table ends in a free slot, and each wait builds on the next.
         let mut wait = 0;
-        for (index, entry) in waits.iter_mut().enumerate().rev() {
-            wait = if is_taken(index as u64 * STEP) { wait + STEP as u8 } else { 0 };
-            *entry = wait;
+        for (step, entry) in bursts[0].iter_mut().enumerate().rev() {
+            wait = if is_taken(step as u64 * STEP) { wait + 1 } else { 0 };
+            *entry = wait + STEPS_PER_SLOT;
         }
-        Self(waits.into())
+        for longer in 1..LONGEST_BURST {
+            for step in 0..POSITIONS {
+                let shorter = bursts[longer - 1][step];
+                bursts[longer][step] =
+                    shorter + bursts[0][(step + usize::from(shorter)) % POSITIONS];
+            }
+        }
+        let bursts = bursts.try_into().expect("the length is the array's");
+        Self { bursts, has_waits: model != Model::Ideal }
     }
 
-    /// `position` may run past the frame's end by part of an instruction.
+    /// The steps that one to [`LONGEST_BURST`] `accesses` take, from `step` in the frame on.
+    #[inline(always)]
+    pub(crate) fn burst(&self, accesses: usize, step: u16) -> u64 {
+        self.bursts[(accesses - 1) % LONGEST_BURST][usize::from(step)].into()
+    }
+
+    /// The cycles that one access waits. `position` may run past the frame's end by part of an
+    /// instruction.
     #[inline]
     pub(super) fn wait(&self, position: u64) -> u64 {
-        let position = position.checked_sub(CYCLES_PER_FRAME.0).unwrap_or(position);
-        self.0.get((position / STEP) as usize).map_or(0, |&wait| wait.into())
+        self.burst(1, (position / STEP) as u16) * STEP - SLOT_CYCLES
+    }
+
+    /// The period in which waits repeat from `position` on, and the position up to which they do.
+    pub(crate) fn rhythm(&self, position: Cycles) -> (Cycles, Cycles) {
+        if !self.has_waits {
+            return (Cycles(STEP), CYCLES_PER_FRAME);
+        }
+        // A wait at the end of a line runs on into the next, so the last of each kind differs.
+        let is_blank = position < CYCLES_PER_LINE * BLANK_LINES;
+        let lines = if is_blank { BLANK_LINES } else { LINES_PER_FRAME };
+        (CYCLES_PER_LINE, CYCLES_PER_LINE * (lines - 1))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::code_map::CodeMap;
 use super::journal::Journal;
 use crate::{Address, RamSize};
 
@@ -14,6 +15,7 @@ pub struct Memory {
     ram: Box<[u8]>,
     rom: Box<[u8]>,
     journal: Journal,
+    pub(crate) code: CodeMap,
 }
 
 impl Memory {
@@ -22,6 +24,7 @@ impl Memory {
             ram: vec![0; size.bytes() as usize].into(),
             rom: Box::default(),
             journal: Journal::default(),
+            code: CodeMap::new(),
         }
     }
 
@@ -31,6 +34,7 @@ impl Memory {
     }
 
     /// All of RAM.
+    #[inline]
     pub fn ram(&self) -> &[u8] {
         &self.ram
     }
@@ -101,7 +105,7 @@ impl Memory {
 
     /// Stores `bytes` from `address` on. Those that fall outside RAM and its mirrors are lost.
     ///
-    /// Every write to RAM, by the CPU or by native code, comes through here.
+    /// The fast path forgets any code that they replace.
     #[inline]
     pub fn write(&mut self, address: Address, bytes: &[u8]) {
         let start = address.get() as usize;
@@ -111,7 +115,18 @@ impl Memory {
         if self.journal.is_open {
             self.journal.note(start, target, bytes);
         }
+        self.code.note_write(start..start + bytes.len());
         target.copy_from_slice(bytes);
+    }
+
+    /// [`write`](Self::write), for a caller that has made sure that the bytes lie in RAM and hold
+    /// no code, and that the journal is closed.
+    #[inline(always)]
+    pub(crate) fn write_data<const N: usize>(&mut self, address: Address, bytes: [u8; N]) {
+        let start = address.get() as usize;
+        if let Some(target) = self.ram.get_mut(start..start + N) {
+            target.copy_from_slice(&bytes);
+        }
     }
 
     #[cold]

@@ -1,6 +1,7 @@
 //! Everything on the CPU's bus: memory, the VIA, and the clock that they share.
 
 pub mod buffers;
+mod code_map;
 mod contention;
 mod journal;
 mod memory;
@@ -9,6 +10,8 @@ pub mod via;
 use std::cell::Cell;
 use std::ops::Range;
 
+pub(crate) use code_map::WordMap;
+pub(crate) use contention::{Contention, LONGEST_BURST, STEP};
 pub use memory::{Memory, ROM};
 
 use crate::cpu::{Access, Bus, Width};
@@ -16,7 +19,6 @@ use crate::timing::{
     CYCLES_PER_FRAME, CYCLES_PER_LINE, CYCLES_PER_SECOND, CYCLES_PER_VIA_TICK, VISIBLE_CYCLES,
 };
 use crate::{Address, Counters, Cycles, Model, RamSize};
-use contention::Contention;
 use via::{Register, Via};
 
 const ACCESS_CYCLES: u64 = 4;
@@ -36,8 +38,15 @@ pub(crate) struct Board {
     pub(crate) wakes_host: Cell<bool>,
     /// Whether one has also asked for the counts by instruction.
     pub(crate) owes_counts: Cell<bool>,
+    /// A plugin may now want a branch that it has refused.
+    pub(crate) reconsiders_branches: Cell<bool>,
+    pub(crate) contention: Contention,
+    /// How many bus cycles have run on the E clock.
+    pub(crate) synchronous_accesses: u64,
+    /// How many things have happened that would not happen in the same way again, or that a plugin
+    /// must see each time. A polling loop is skipped only while this stands still.
+    pub(crate) disturbances: u64,
     model: Model,
-    contention: Contention,
     via: Via,
     frame_start: Cycles,
     next_second: Cycles,
@@ -53,6 +62,9 @@ impl Board {
             deadline: Cycles(0),
             wakes_host: Cell::new(false),
             owes_counts: Cell::new(false),
+            reconsiders_branches: Cell::new(false),
+            synchronous_accesses: 0,
+            disturbances: 0,
             model,
             contention: Contention::new(model),
             via: Via::default(),
@@ -64,6 +76,12 @@ impl Board {
     #[inline]
     pub(crate) fn clock(&self) -> Cycles {
         self.counters.cycles
+    }
+
+    /// How far the clock is into the frame.
+    #[inline]
+    pub(crate) fn position(&self) -> Cycles {
+        self.clock() - self.frame_start
     }
 
     /// The level at which the board asks for an interrupt; 0 for none.
@@ -91,10 +109,12 @@ impl Board {
     }
 
     pub(crate) fn read_via(&mut self, register: Register) -> u8 {
+        self.disturbances += u64::from(!self.via.reads_alike_each_time(register));
         self.via.read(register, self.via_tick(), self.inputs_b())
     }
 
     pub(crate) fn write_via(&mut self, register: Register, value: u8) {
+        self.disturbances += 1;
         self.via.write(register, value, self.via_tick());
         self.heed_via_timers();
     }
@@ -124,17 +144,24 @@ impl Board {
     #[inline]
     fn occupy(&mut self, address: Address) {
         let wait = if address < ROM.start {
-            self.contention.wait((self.clock() - self.frame_start).0)
-        } else if address >= SYNCHRONOUS && self.model != Model::Ideal {
-            // The access lasts a whole period of the E clock, from the next one to begin.
-            let to_next_period =
-                self.clock().0.next_multiple_of(CYCLES_PER_VIA_TICK) - self.clock().0;
-            to_next_period + CYCLES_PER_VIA_TICK - ACCESS_CYCLES
+            self.contention.wait(self.position().0)
+        } else if address >= SYNCHRONOUS {
+            self.synchronous_accesses += 1;
+            self.wait_for_e_clock()
         } else {
             0
         };
         self.counters.wait_states += wait;
         self.counters.cycles += Cycles(wait + ACCESS_CYCLES);
+    }
+
+    /// The access lasts a whole period of the E clock, from the next one to begin.
+    fn wait_for_e_clock(&self) -> u64 {
+        if self.model == Model::Ideal {
+            return 0;
+        }
+        let to_next_period = self.clock().0.next_multiple_of(CYCLES_PER_VIA_TICK) - self.clock().0;
+        to_next_period + CYCLES_PER_VIA_TICK - ACCESS_CYCLES
     }
 
     /// The VIA sits on the upper half of the data bus.

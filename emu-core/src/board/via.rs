@@ -184,6 +184,14 @@ impl Via {
         }
     }
 
+    /// Whether reading `register` changes nothing, and gives a value that the timers' counting
+    /// does not change.
+    pub(super) fn reads_alike_each_time(&self, register: Register) -> bool {
+        use Register::{Timer1High, Timer1Low, Timer2High, Timer2Low};
+        !matches!(register, Timer1Low | Timer1High | Timer2Low | Timer2High)
+            && self.flags & flags_cleared_by_any_access(register) == 0
+    }
+
     pub(super) fn read(&mut self, register: Register, now: u64, inputs_b: u8) -> u8 {
         self.catch_up(now);
         self.flags &= !match register {

@@ -3,7 +3,7 @@
 //! Extension words are already decoded, so consuming one is just a [`Cpu::prefetch`] at the moment
 //! when the chip refills its queue.
 
-use super::{Access, AddressRegister, Bus, Cpu, Flags, Index, Operand, Size, Space, Width};
+use super::{Access, AddressRegister, Bus, Cpu, Flags, Index, Intent, Operand, Size, Space, Width};
 use crate::Address;
 
 /// A place in memory that an instruction is about to use.
@@ -43,20 +43,31 @@ pub(super) enum Transfer {
     Write,
 }
 
-/// An [`OddAccess`] has abandoned the instruction. Its details wait in the [`Cpu`], which keeps
-/// every result small enough for a host register.
-pub(super) struct AddressError;
+/// The instruction cannot go on. Either the bus has refused its [`Intent`], or the details of an
+/// [`OddAccess`] wait in the [`Cpu`], which keeps every result small enough for a host register.
+pub(crate) struct Abandoned;
 
-pub(super) type Fallible<T> = Result<T, AddressError>;
+pub(super) type Fallible<T> = Result<T, Abandoned>;
+
+#[inline(always)]
+pub(super) fn ask(bus: &mut impl Bus, intent: Intent) -> Fallible<()> {
+    if bus.allows(intent) { Ok(()) } else { Err(Abandoned) }
+}
 
 impl Cpu {
     #[inline(always)]
-    pub(super) fn require_even(&mut self, place: Place, transfer: Transfer) -> Fallible<()> {
+    pub(super) fn require_even(
+        &mut self,
+        bus: &mut impl Bus,
+        place: Place,
+        transfer: Transfer,
+    ) -> Fallible<()> {
         if place.address & 1 == 0 {
             return Ok(());
         }
+        ask(bus, Intent::Exception)?;
         self.note_odd_access(place, transfer);
-        Err(AddressError)
+        Err(Abandoned)
     }
 
     #[cold]
@@ -96,7 +107,12 @@ impl Cpu {
 
     #[inline(always)]
     pub(super) fn indexed(&self, base: u32, index: Index) -> u32 {
-        base.wrapping_add(index.size.sign_extend(self.registers[index.register]))
+        let value = self.registers[index.register];
+        base.wrapping_add(if index.size == Size::Long {
+            value
+        } else {
+            Size::Word.sign_extend(value)
+        })
     }
 
     #[inline(always)]
@@ -107,8 +123,10 @@ impl Cpu {
     /// Moves the queue on by one word.
     #[inline(always)]
     pub(super) fn prefetch(&mut self, bus: &mut impl Bus) {
-        let word = bus.prefetch(self.access(Place::code(self.ahead(4), self.pc), Width::Word));
-        self.queue = self.queue << 16 | u32::from(word);
+        let access = self.access(Place::code(self.ahead(4), self.pc), Width::Word);
+        if let Some(word) = bus.prefetch(access) {
+            self.queue = self.queue << 16 | u32::from(word);
+        }
         self.pc = self.ahead(2);
     }
 
@@ -129,7 +147,8 @@ impl Cpu {
         target: u32,
         fault_pc: u32,
     ) -> Fallible<()> {
-        self.require_even(Place::code(target, fault_pc), Transfer::Read)?;
+        self.require_even(bus, Place::code(target, fault_pc), Transfer::Read)?;
+        ask(bus, Intent::Jump(Address::new(target)))?;
         self.pc = target.wrapping_sub(4);
         self.prefetch(bus);
         Ok(())
@@ -151,16 +170,14 @@ impl Cpu {
     /// Reads a value. A long comes high word first.
     #[inline(always)]
     pub(super) fn read(&mut self, bus: &mut impl Bus, size: Size, from: Place) -> Fallible<u32> {
-        if size == Size::Byte {
-            return Ok(u32::from(bus.read(self.access(from, Width::Byte)) as u8));
+        if size != Size::Byte {
+            self.require_even(bus, from, Transfer::Read)?;
         }
-        self.require_even(from, Transfer::Read)?;
-        let first = u32::from(bus.read(self.access(from, Width::Word)));
+        ask(bus, Intent::Read(Address::new(from.address), size))?;
         Ok(match size {
-            Size::Long => {
-                first << 16 | u32::from(bus.read(self.access(from.offset(2), Width::Word)))
-            }
-            _ => first,
+            Size::Byte => u32::from(bus.read(self.access(from, Width::Byte)) as u8),
+            Size::Word => u32::from(bus.read(self.access(from, Width::Word))),
+            Size::Long => bus.read_long(self.access(from, Width::Word)),
         })
     }
 
@@ -173,16 +190,14 @@ impl Cpu {
         to: Place,
         value: u32,
     ) -> Fallible<()> {
-        if size == Size::Byte {
-            bus.write(self.access(to, Width::Byte), u16::from(value as u8));
-            return Ok(());
+        if size != Size::Byte {
+            self.require_even(bus, to, Transfer::Write)?;
         }
-        self.require_even(to, Transfer::Write)?;
-        if size == Size::Long {
-            bus.write(self.access(to, Width::Word), (value >> 16) as u16);
-            bus.write(self.access(to.offset(2), Width::Word), value as u16);
-        } else {
-            bus.write(self.access(to, Width::Word), value as u16);
+        ask(bus, Intent::Write(Address::new(to.address), size))?;
+        match size {
+            Size::Byte => bus.write(self.access(to, Width::Byte), u16::from(value as u8)),
+            Size::Word => bus.write(self.access(to, Width::Word), value as u16),
+            Size::Long => bus.write_long(self.access(to, Width::Word), value),
         }
         Ok(())
     }
@@ -196,12 +211,13 @@ impl Cpu {
         to: Place,
         value: u32,
     ) -> Fallible<()> {
-        if size == Size::Long {
-            self.write(bus, Size::Word, to.offset(2), value)?;
-            self.write(bus, Size::Word, to, value >> 16)
-        } else {
-            self.write(bus, size, to, value)
+        if size != Size::Long {
+            return self.write(bus, size, to, value);
         }
+        self.require_even(bus, to.offset(2), Transfer::Write)?;
+        ask(bus, Intent::Write(Address::new(to.address), size))?;
+        bus.write_long_downwards(self.access(to, Width::Word), value);
+        Ok(())
     }
 
     #[inline(always)]
@@ -276,7 +292,7 @@ impl Cpu {
         if let Operand::PostIncrement(an) = operand {
             // The register moves during a long's second read, which an address error never reaches.
             if size == Size::Long {
-                self.require_even(place, Transfer::Read)?;
+                self.require_even(bus, place, Transfer::Read)?;
             }
             self.registers[an] = place.address.wrapping_add(an.stride(size));
         }

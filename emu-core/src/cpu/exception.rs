@@ -1,7 +1,7 @@
 //! Exception processing: frames, vectors, interrupts, trace and address errors.
 
-use super::access::{Fallible, Transfer};
-use super::{AddressRegister, Bus, Cpu, Flow, Size, State, Vector, Width};
+use super::access::{Fallible, Transfer, ask};
+use super::{AddressRegister, Bus, Cpu, Flow, Intent, Size, State, Vector, Width};
 
 const SHORT_FRAME_BYTES: i16 = 6;
 const FAULT_DETAIL_BYTES: i16 = 8;
@@ -57,7 +57,7 @@ impl Cpu {
     }
 
     /// Takes an exception after `delay` internal cycles.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn raise(
         &mut self,
         bus: &mut impl Bus,
@@ -65,12 +65,14 @@ impl Cpu {
         vector: Vector,
         return_to: u32,
     ) -> Fallible<Flow> {
+        ask(bus, Intent::Exception)?;
         bus.idle(delay);
         let sr = self.enter_supervisor_mode();
         self.call_handler(bus, vector, sr, return_to)
     }
 
     /// The rest of an exception, once in supervisor mode.
+    #[inline(never)]
     pub(super) fn call_handler(
         &mut self,
         bus: &mut impl Bus,

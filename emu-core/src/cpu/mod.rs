@@ -34,7 +34,9 @@ pub use vector::Vector;
 
 use crate::Address;
 use access::{Fallible, OddAccess, Place, Transfer};
+pub(crate) use bus::Intent;
 use decode_cache::DecodeCache;
+pub(crate) use execute::Outcome;
 use flags::Flags;
 
 const TRACE_BIT: u16 = 1 << 15;
@@ -43,6 +45,7 @@ const INTERRUPT_MASK_SHIFT: u16 = 8;
 
 /// The general registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
 pub struct Registers {
     /// D0 to D7.
     pub d: [u32; 8],
@@ -102,6 +105,8 @@ pub struct Cpu {
     decode_cache: DecodeCache,
 }
 
+pub(crate) struct Saved(Registers, Flags, u32);
+
 impl Default for Cpu {
     fn default() -> Self {
         Self {
@@ -141,9 +146,45 @@ impl Cpu {
     #[inline(always)]
     fn decode_and_execute(&mut self, bus: &mut impl Bus) -> Fallible<Flow> {
         // Only `jump` can leave the program counter odd.
-        self.require_even(Place::code(self.pc, self.pc), Transfer::Read)?;
+        self.require_even(bus, Place::code(self.pc, self.pc), Transfer::Read)?;
         let instruction = self.decode_cache.get(self.pc(), self.prefetch_queue(), bus);
         self.execute(bus, instruction)
+    }
+
+    /// All that an instruction can change if it leaves the status register's high byte alone.
+    #[inline]
+    pub(crate) fn save(&self) -> Saved {
+        Saved(self.registers, self.flags, self.pc)
+    }
+
+    #[inline]
+    pub(crate) fn restore(&mut self, saved: Saved) {
+        Saved(self.registers, self.flags, self.pc) = saved;
+    }
+
+    /// Changes the program counter, and leaves the queue behind.
+    #[inline(always)]
+    pub(crate) fn set_pc_register(&mut self, pc: u32) {
+        self.pc = pc;
+    }
+
+    /// Changes the program counter below its top byte, and leaves the queue behind.
+    #[inline(always)]
+    pub(crate) fn move_pc(&mut self, address: Address) {
+        self.pc = self.pc & !(Address::SPACE - 1) | address.get();
+    }
+
+    /// Puts the two words at the program counter in the queue.
+    #[inline]
+    pub(crate) fn fill_queue(&mut self, words: u32) {
+        self.queue = words;
+    }
+
+    /// Whether the next instruction is just what `words`, the two at the program counter, say:
+    /// they have not changed since they were fetched, and no exception is in store.
+    #[inline]
+    pub(crate) fn will_simply_execute(&self, words: u32) -> bool {
+        self.queue == words && !self.tracing && !self.pc().is_odd()
     }
 
     /// Continues at `address`, filling the prefetch queue in no time. Ends a `STOP`.

@@ -139,7 +139,14 @@ impl Registers {
     /// Replaces the low byte, the low word or the whole of a data register.
     #[inline(always)]
     pub(super) fn set_low(&mut self, register: DataRegister, size: Size, value: u32) {
-        self[register] = (self[register] & !size.truncate(u32::MAX)) | size.truncate(value);
+        let whole = (self[register] & !size.truncate(u32::MAX)) | size.truncate(value);
+        // Left to itself the compiler stores only the low part, and the host then stalls on the
+        // next load of the whole register; docs/speed.md has the cost.
+        #[expect(unsafe_code)]
+        // SAFETY: the pointer comes from a `&mut u32`.
+        unsafe {
+            std::ptr::write_volatile(&mut self[register], whole);
+        }
     }
 }
 
@@ -151,7 +158,34 @@ impl RegisterList {
     /// The registers, from D0 up to A7.
     #[inline]
     pub fn iter(self) -> impl DoubleEndedIterator<Item = Register> {
-        (0..16).filter(move |bit| self.0 >> bit & 1 != 0).map(Register)
+        Listed(self.0)
+    }
+}
+
+/// The registers of a list that are yet to come.
+struct Listed(u16);
+
+impl Listed {
+    #[inline(always)]
+    fn take_bit(&mut self, bit: u32) -> Register {
+        self.0 ^= 1 << bit;
+        Register(bit as u8)
+    }
+}
+
+impl Iterator for Listed {
+    type Item = Register;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Register> {
+        (self.0 != 0).then(|| self.take_bit(self.0.trailing_zeros()))
+    }
+}
+
+impl DoubleEndedIterator for Listed {
+    #[inline(always)]
+    fn next_back(&mut self) -> Option<Register> {
+        self.0.checked_ilog2().map(|bit| self.take_bit(bit))
     }
 }
 

@@ -17,20 +17,31 @@ impl Counts {
         Self(vec![None; (Address::SPACE / PAGE_BYTES) as usize])
     }
 
+    /// The executions and cycles at `address`.
     #[inline]
-    pub(super) fn add(&mut self, address: Address, cycles: Cycles) {
+    pub(super) fn at(&mut self, address: Address) -> &mut (u64, Cycles) {
         let page = self.0[(address.get() / PAGE_BYTES) as usize]
             .get_or_insert_with(|| Box::new([Default::default(); _]));
-        let entry = &mut page[(address.get() % PAGE_BYTES / 2) as usize];
-        *entry = (entry.0 + 1, entry.1 + cycles);
+        &mut page[(address.get() % PAGE_BYTES / 2) as usize]
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, address: Address, executions: u64, cycles: Cycles) {
+        let entry = self.at(address);
+        *entry = (entry.0 + executions, entry.1 + cycles);
+    }
+
+    /// The bytes of the pages that `range` touches.
+    pub(super) fn pages(range: &Range<Address>) -> Range<u32> {
+        range.start.get() / PAGE_BYTES * PAGE_BYTES..range.end.get().next_multiple_of(PAGE_BYTES)
     }
 
     /// Takes the counts of every page that `range` touches.
     pub(super) fn drain(&mut self, range: &Range<Address>) -> Vec<InstructionCount> {
         let mut counts = Vec::new();
-        for number in range.start.get() / PAGE_BYTES..range.end.get().div_ceil(PAGE_BYTES) {
-            let Some(page) = self.0[number as usize].take() else { continue };
-            let addresses = (number * PAGE_BYTES..).step_by(2).map(Address::new);
+        for start in Self::pages(range).step_by(PAGE_BYTES as usize) {
+            let Some(page) = self.0[(start / PAGE_BYTES) as usize].take() else { continue };
+            let addresses = (start..).step_by(2).map(Address::new);
             counts.extend(addresses.zip(*page).filter(|(_, entry)| entry.0 > 0).map(
                 |(address, (executions, cycles))| InstructionCount { address, executions, cycles },
             ));

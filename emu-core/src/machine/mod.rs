@@ -1,8 +1,10 @@
 //! The CPU, the board, the plugins and the host, joined.
 
 mod counts;
+mod fast;
 mod polling;
 mod run;
+mod skip;
 
 use std::ops::{ControlFlow, Range};
 
@@ -15,6 +17,7 @@ use crate::{
     TransferKind, View, via,
 };
 use counts::Counts;
+use fast::FastPath;
 use polling::{Branches, Suspended, Watch};
 
 const EVERY_ADDRESS: Range<Address> = Address::new(0)..Address::new(u32::MAX);
@@ -30,6 +33,7 @@ pub struct Machine {
     plugins: Vec<Box<dyn Plugin>>,
     counts: Option<Counts>,
     is_precise: bool,
+    fast: FastPath,
     branches: Branches,
     watch: Option<Box<Watch>>,
     suspended: Option<Suspended>,
@@ -47,6 +51,7 @@ impl Machine {
             plugins: Vec::new(),
             counts: None,
             is_precise: false,
+            fast: FastPath::new(),
             branches: Branches::new(),
             watch: None,
             suspended: None,
@@ -60,6 +65,7 @@ impl Machine {
         if plugin.wants_instruction_counts() {
             self.counts.get_or_insert_with(Counts::new);
         }
+        self.view().reconsider_branches();
         self.plugins.push(Box::new(plugin));
     }
 
@@ -166,14 +172,33 @@ impl Machine {
     #[inline]
     fn pass_control(&mut self, kind: TransferKind, from: Address) {
         self.follow(from, Some(kind));
-        self.report_transfer(kind, from);
+        if kind == TransferKind::Branch {
+            self.report_branch(from);
+        } else {
+            self.report_transfer(kind, from);
+        }
         if kind == TransferKind::ExceptionReturn {
             self.resume_watch();
         }
     }
 
+    /// True if any plugin wanted it.
+    fn report_branch(&mut self, from: Address) -> bool {
+        let mut is_wanted = false;
+        self.tell_plugins(|plugin, view| {
+            let (kind, to) = (TransferKind::Branch, view.pc());
+            if plugin.wants_branch(from, to) {
+                plugin.transfer(view, Transfer { kind, from, to, sp: view.sp() });
+                is_wanted = true;
+            }
+        });
+        self.board.disturbances += u64::from(is_wanted);
+        is_wanted
+    }
+
     #[inline]
     fn report_transfer(&mut self, kind: TransferKind, from: Address) {
+        self.board.disturbances += 1;
         self.tell_plugins(|plugin, view| {
             plugin.transfer(view, Transfer { kind, from, to: view.pc(), sp: view.sp() });
         });
@@ -184,6 +209,7 @@ impl Machine {
     }
 
     fn report_counts(&mut self, range: &Range<Address>) {
+        self.collect_counts(Counts::pages(range));
         let counts = self.counts.as_mut().map(|counts| counts.drain(range)).unwrap_or_default();
         if !counts.is_empty() {
             self.tell_plugins(|plugin, view| plugin.executed(view, &counts));

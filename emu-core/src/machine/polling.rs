@@ -7,6 +7,8 @@
 //! works costs next to nothing.
 
 use super::Machine;
+use super::skip::Checkpoint;
+use crate::board::WordMap;
 use crate::cpu::Registers;
 use crate::{Address, Notice, ROM, TransferKind};
 
@@ -18,38 +20,30 @@ const LONGEST_RESPITE: u16 = 4095;
 /// that goes on changing things after that is at work.
 const TOLERATED_PASSES: u8 = 2;
 
-const WORDS_OF_RAM: usize = ROM.start.get() as usize / 2;
-
 /// For each word of RAM, what is known of a backward branch there.
 pub(super) struct Branches {
     /// How many more times it may be taken before a trial.
-    respite: Box<[u16; WORDS_OF_RAM]>,
+    respite: WordMap<u16>,
     /// What that was after the last trial.
-    last_respite: Box<[u16; WORDS_OF_RAM]>,
+    last_respite: WordMap<u16>,
 }
 
 impl Branches {
     pub fn new() -> Self {
-        let zeroes = || vec![0; WORDS_OF_RAM].try_into().expect("the length is the array's");
-        Self { respite: zeroes(), last_respite: zeroes() }
-    }
-
-    fn index(branch: Address) -> usize {
-        branch.get() as usize / 2 % WORDS_OF_RAM
+        Self { respite: WordMap::new(), last_respite: WordMap::new() }
     }
 
     /// Counts a pass of the loop that `branch` closes. False if a trial is due instead.
     #[inline(always)]
     pub fn excuse(&mut self, branch: Address) -> bool {
-        let respite = &mut self.respite[Self::index(branch)];
+        let respite = &mut self.respite[branch];
         respite.checked_sub(1).map(|rest| *respite = rest).is_some()
     }
 
     fn record(&mut self, branch: Address, polls: bool) {
-        let index = Self::index(branch);
-        let longer = (2 * self.last_respite[index] + 1).min(LONGEST_RESPITE);
-        self.last_respite[index] = if polls { 0 } else { longer };
-        self.respite[index] = self.last_respite[index];
+        let longer = (2 * self.last_respite[branch] + 1).min(LONGEST_RESPITE);
+        self.last_respite[branch] = if polls { 0 } else { longer };
+        self.respite[branch] = self.last_respite[branch];
     }
 }
 
@@ -57,13 +51,24 @@ impl Branches {
 pub(super) struct Watch {
     branch: Address,
     /// Where control went after each instruction of the pass on trial.
-    path: Vec<Address>,
+    pub path: Vec<Address>,
     /// How much of the path this pass has followed. `None` during the trial.
     progress: Option<usize>,
     /// The registers and the status register when this pass began, unless it was interrupted.
     before: Option<(Registers, u16)>,
     /// How many passes in a row have changed something.
     changing_passes: u8,
+    /// The board's count of them, when a pass was last considered for skipping.
+    pub disturbances: u64,
+    pub checkpoint: Option<Checkpoint>,
+}
+
+impl Watch {
+    /// Whether the loop polls, and is about to begin a pass after one that changed nothing.
+    #[inline]
+    pub fn is_between_idle_passes(&self) -> bool {
+        self.progress == Some(0) && self.changing_passes == 0 && self.before.is_some()
+    }
 }
 
 /// A polling loop that waits for an interrupt's handler to return to this `pc` and `sp`.
@@ -75,7 +80,7 @@ pub(super) struct Suspended {
 
 /// Whether going from one address to the other in this way can close a loop.
 #[inline(always)]
-pub(super) fn closes_loop(kind: TransferKind, from: Address, to: Address) -> bool {
+fn closes_loop(kind: TransferKind, from: Address, to: Address) -> bool {
     matches!(kind, TransferKind::Branch | TransferKind::Jump) && to <= from
 }
 
@@ -128,7 +133,7 @@ impl Machine {
         }
     }
 
-    pub(super) fn begin_trial(&mut self, branch: Address) {
+    fn begin_trial(&mut self, branch: Address) {
         self.end_watch();
         self.watch = Some(Box::new(Watch {
             branch,
@@ -136,6 +141,8 @@ impl Machine {
             progress: None,
             before: Some((self.cpu.registers, self.cpu.sr())),
             changing_passes: 0,
+            disturbances: self.board.disturbances,
+            checkpoint: None,
         }));
         self.board.memory.open_journal();
     }
@@ -154,6 +161,8 @@ impl Machine {
         if is_on_trial {
             self.branches.record(watch.branch, true);
             self.announce(Notice::IdleBegin);
+        } else if !is_unchanged {
+            watch.checkpoint = None;
         }
     }
 

@@ -1,7 +1,8 @@
 //! The passing of time: instructions, interrupts, and the cycles that native code spends.
 
 use super::Machine;
-use crate::cpu::{Flow, State, Vector};
+use super::fast::Hurried;
+use crate::cpu::{State, Vector};
 use crate::{Address, Cycles, Notice, ROM, Stop, TransferKind};
 
 /// Why the CPU has given control to native code.
@@ -30,10 +31,15 @@ impl Machine {
                 continue;
             }
             match self.cpu.state() {
-                State::Running => match self.handover() {
-                    Some(handover) => return Ok(handover),
-                    None => self.step(),
-                },
+                State::Running => {
+                    if !self.is_precise && self.hurry() == Hurried::ToBoundary {
+                        continue;
+                    }
+                    match self.handover() {
+                        Some(handover) => return Ok(handover),
+                        None => self.step(),
+                    }
+                }
                 State::Stopped => self.sleep()?,
                 State::Halted => {
                     return Err(Stop::Crash("a fault during a fault halted the 68000".into()));
@@ -79,18 +85,12 @@ impl Machine {
         let flow = self.cpu.step(&mut self.board);
         self.board.counters.instructions += 1;
         if let Some(counts) = &mut self.counts {
-            counts.add(from, self.board.clock() - began);
+            counts.add(from, 1, self.board.clock() - began);
         }
-        let kind = match flow {
-            Flow::Next => return self.follow(from, None),
-            Flow::Branch => TransferKind::Branch,
-            Flow::Jump => TransferKind::Jump,
-            Flow::Call => TransferKind::Call,
-            Flow::Return => TransferKind::Return,
-            Flow::ExceptionReturn => TransferKind::ExceptionReturn,
-            Flow::Exception(vector) => TransferKind::Exception(vector),
-        };
-        self.pass_control(kind, from);
+        match TransferKind::of(flow) {
+            Some(kind) => self.pass_control(kind, from),
+            None => self.follow(from, None),
+        }
     }
 
     fn take_interrupt(&mut self) {
@@ -156,6 +156,7 @@ impl Machine {
         });
         self.board.deadline = Cycles(deadline.0.next_multiple_of(2));
         if is_new_frame {
+            self.forestall_overflow();
             self.ask_host(|host, console| host.frame(console))?;
         }
         Ok(())

@@ -1,4 +1,8 @@
 //! The machine as a whole, through its public interface.
 
+mod bare;
+mod fast_path;
+mod hooks;
 mod polling;
+mod random;
 mod support;

@@ -8,10 +8,9 @@ use crate::support::*;
 /// MOVE.L Ticks,D0; 1: CMP.L Ticks,D0; BEQ 1b
 const WAIT_FOR_TICK: [u16; 5] = [0x2038, TICKS, 0xB0B8, TICKS, 0x67FA];
 
-/// Runs a loop that ends with a short BRA to its start.
+/// Runs `body` for ever, with a routine at $900 for it to call.
 fn run_loop(body: &[u16], model: Model, frames: u64) -> Log {
-    let back = 0x6000 | u16::from((-2 * (body.len() as i8 + 1)) as u8);
-    let mut image = Image::new(&[&ENABLE_VERTICAL_BLANK, body, &[back]]);
+    let mut image = Image::looping(body);
     image.put(0x900, &[RTS]);
     image.run(model, frames)
 }

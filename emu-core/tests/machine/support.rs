@@ -42,10 +42,18 @@ impl Image {
         image
     }
 
+    /// Runs `body` for ever, with the vertical blank's interrupt on.
+    pub fn looping(body: &[u16]) -> Self {
+        let back = 0x6000 | u16::from((-2 * (body.len() as i8 + 1)) as u8);
+        Self::new(&[&ENABLE_VERTICAL_BLANK, body, &[back]])
+    }
+
     pub fn put(&mut self, address: u32, words: &[u16]) {
         let range = address as usize..address as usize + 2 * words.len();
         self.0.resize(self.0.len().max(range.end), 0);
-        self.0.splice(range, words.iter().flat_map(|word| word.to_be_bytes()));
+        for (bytes, word) in self.0[range].chunks_mut(2).zip(words) {
+            bytes.copy_from_slice(&word.to_be_bytes());
+        }
     }
 
     pub fn put_long(&mut self, address: u32, value: u32) {
@@ -87,8 +95,20 @@ pub struct Entry {
     pub registers: Registers,
 }
 
+/// Which branches a [`Log`] wants.
+#[derive(Clone, Copy, Default)]
+pub enum Branches {
+    #[default]
+    All,
+    None,
+    /// Another third of them in each frame.
+    Fickle,
+}
+
 #[derive(Default)]
 pub struct Log {
+    pub branches: Branches,
+    pub frames: u64,
     pub entries: Vec<Entry>,
     /// Executions and cycles.
     pub counts: BTreeMap<u32, (u64, u64)>,
@@ -132,7 +152,17 @@ impl Plugin for Log {
     }
 
     fn vertical_blank(&mut self, view: View) {
+        self.frames = view.frames();
+        view.reconsider_branches();
         self.note(view, Event::VerticalBlank);
+    }
+
+    fn wants_branch(&self, from: Address, _to: Address) -> bool {
+        match self.branches {
+            Branches::All => true,
+            Branches::None => false,
+            Branches::Fickle => u64::from(from.get()) % 3 == self.frames % 3,
+        }
     }
 
     fn transfer(&mut self, view: View, transfer: Transfer) {

@@ -14,7 +14,7 @@ fn if_long(size: Size, cycles: u32) -> u32 {
 
 impl Cpu {
     #[inline(always)]
-    pub(super) fn binary_to_register(
+    pub(crate) fn binary_to_register(
         &mut self,
         bus: &mut impl Bus,
         op: BinaryOp,
@@ -31,7 +31,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn binary_from_register(
+    pub(crate) fn binary_from_register(
         &mut self,
         bus: &mut impl Bus,
         op: BinaryOp,
@@ -43,7 +43,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn binary_to_address(
+    pub(crate) fn binary_to_address(
         &mut self,
         bus: &mut impl Bus,
         op: BinaryOp,
@@ -64,7 +64,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn binary_immediate(
+    pub(crate) fn binary_immediate(
         &mut self,
         bus: &mut impl Bus,
         op: BinaryOp,
@@ -83,7 +83,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn binary_quick(
+    pub(crate) fn binary_quick(
         &mut self,
         bus: &mut impl Bus,
         op: BinaryOp,
@@ -129,7 +129,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn extended_registers(
+    pub(crate) fn extended_registers(
         &mut self,
         bus: &mut impl Bus,
         op: ExtendedOp,
@@ -148,7 +148,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn extended_memory(
+    pub(crate) fn extended_memory(
         &mut self,
         bus: &mut impl Bus,
         op: ExtendedOp,
@@ -191,7 +191,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn compare_memory(
+    pub(crate) fn compare_memory(
         &mut self,
         bus: &mut impl Bus,
         size: Size,
@@ -213,7 +213,7 @@ impl Cpu {
 
     /// Even `CLR` reads its operand first.
     #[inline(always)]
-    pub(super) fn unary(
+    pub(crate) fn unary(
         &mut self,
         bus: &mut impl Bus,
         op: UnaryOp,
@@ -233,7 +233,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn test(&mut self, bus: &mut impl Bus, size: Size, operand: Operand) -> Outcome {
+    pub(crate) fn test(&mut self, bus: &mut impl Bus, size: Size, operand: Operand) -> Outcome {
         let value = self.load(bus, size, operand)?;
         self.flags.test(size, value);
         self.prefetch(bus);
@@ -241,7 +241,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn sign_extend(
+    pub(crate) fn sign_extend(
         &mut self,
         bus: &mut impl Bus,
         size: Size,

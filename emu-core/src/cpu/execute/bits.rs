@@ -7,7 +7,7 @@ use crate::cpu::{
 
 impl Cpu {
     #[inline(always)]
-    pub(super) fn shift(
+    pub(crate) fn shift(
         &mut self,
         bus: &mut impl Bus,
         op: ShiftOp,
@@ -24,7 +24,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn shift_memory(
+    pub(crate) fn shift_memory(
         &mut self,
         bus: &mut impl Bus,
         op: ShiftOp,
@@ -43,14 +43,14 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn swap(&mut self, bus: &mut impl Bus, dn: DataRegister) -> Outcome {
+    pub(crate) fn swap(&mut self, bus: &mut impl Bus, dn: DataRegister) -> Outcome {
         self.registers[dn] = self.flags.test(Size::Long, self.registers[dn].rotate_left(16));
         self.prefetch(bus);
         NEXT
     }
 
     #[inline(always)]
-    pub(super) fn bit(
+    pub(crate) fn bit(
         &mut self,
         bus: &mut impl Bus,
         op: BitOp,
@@ -88,7 +88,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn set(
+    pub(crate) fn set(
         &mut self,
         bus: &mut impl Bus,
         condition: Condition,
@@ -100,7 +100,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn test_and_set(&mut self, bus: &mut impl Bus, operand: Operand) -> Outcome {
+    pub(crate) fn test_and_set(&mut self, bus: &mut impl Bus, operand: Operand) -> Outcome {
         if let Operand::Data(dn) = operand {
             self.registers[dn] = self.flags.test(Size::Byte, self.registers[dn]) | 0x80;
         } else {

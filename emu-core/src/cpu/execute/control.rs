@@ -7,7 +7,7 @@ use crate::cpu::{AddressRegister, Bus, Condition, Cpu, DataRegister, Flags, Flow
 
 impl Cpu {
     #[inline(always)]
-    pub(super) fn branch(
+    pub(crate) fn branch(
         &mut self,
         bus: &mut impl Bus,
         condition: Condition,
@@ -28,7 +28,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn branch_to_subroutine(
+    pub(crate) fn branch_to_subroutine(
         &mut self,
         bus: &mut impl Bus,
         size: Size,
@@ -42,7 +42,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn decrement_and_branch(
+    pub(crate) fn decrement_and_branch(
         &mut self,
         bus: &mut impl Bus,
         until: Condition,
@@ -69,7 +69,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn jump_to(&mut self, bus: &mut impl Bus, target: Operand) -> Outcome {
+    pub(crate) fn jump_to(&mut self, bus: &mut impl Bus, target: Operand) -> Outcome {
         let fault_pc = self.ahead(2);
         let (target, _) = self.locate_jump(bus, target);
         self.continue_at(bus, target, fault_pc)?;
@@ -77,7 +77,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn jump_to_subroutine(&mut self, bus: &mut impl Bus, target: Operand) -> Outcome {
+    pub(crate) fn jump_to_subroutine(&mut self, bus: &mut impl Bus, target: Operand) -> Outcome {
         let (target, next) = self.locate_jump(bus, target);
         self.begin_jump(bus, target, next)?;
         self.push(bus, next)?;
@@ -100,7 +100,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn return_from_subroutine(&mut self, bus: &mut impl Bus) -> Outcome {
+    pub(crate) fn return_from_subroutine(&mut self, bus: &mut impl Bus) -> Outcome {
         let (_, target) =
             self.load_memory(bus, Size::Long, Operand::PostIncrement(AddressRegister::SP))?;
         self.continue_at(bus, target, self.ahead(2))?;
@@ -108,7 +108,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn return_and_restore(&mut self, bus: &mut impl Bus) -> Outcome {
+    pub(crate) fn return_and_restore(&mut self, bus: &mut impl Bus) -> Outcome {
         let (status, target) = self.pop_frame(bus)?;
         self.flags = Flags::from_bits(status);
         self.continue_at(bus, target, self.ahead(2))?;
@@ -126,7 +126,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn no_operation(&mut self, bus: &mut impl Bus) -> Outcome {
+    pub(crate) fn no_operation(&mut self, bus: &mut impl Bus) -> Outcome {
         self.prefetch(bus);
         NEXT
     }

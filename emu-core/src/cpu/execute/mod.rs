@@ -14,14 +14,14 @@ use super::access::Fallible;
 use super::{Bus, Cpu, Flow, Instruction, Vector};
 
 /// How an instruction ends.
-type Outcome = Fallible<Flow>;
+pub(crate) type Outcome = Fallible<Flow>;
 
 const NEXT: Outcome = Ok(Flow::Next);
 
 impl Cpu {
     /// Executes `instruction`, which must be the one at the program counter.
     #[inline(always)]
-    pub(super) fn execute(&mut self, bus: &mut impl Bus, instruction: Instruction) -> Outcome {
+    pub(crate) fn execute(&mut self, bus: &mut impl Bus, instruction: Instruction) -> Outcome {
         use Instruction::*;
         match instruction {
             Move(size, from, to) => self.move_data(bus, size, from, to),

@@ -1,12 +1,14 @@
 //! Instructions that move data and addresses.
 
 use super::{NEXT, Outcome};
-use crate::cpu::access::{Fallible, Place};
-use crate::cpu::{AddressRegister, Bus, Cpu, DataRegister, Operand, Register, RegisterList, Size};
+use crate::cpu::access::{Fallible, Place, ask};
+use crate::cpu::{
+    AddressRegister, Bus, Cpu, DataRegister, Intent, Operand, Register, RegisterList, Size,
+};
 
 impl Cpu {
     #[inline(always)]
-    pub(super) fn move_data(
+    pub(crate) fn move_data(
         &mut self,
         bus: &mut impl Bus,
         size: Size,
@@ -15,6 +17,7 @@ impl Cpu {
     ) -> Outcome {
         let value = self.load(bus, size, from)?;
         if let Err(error) = self.finish_move(bus, size, value, from.is_in_memory(), to) {
+            ask(bus, Intent::Exception)?;
             self.abandon_move(size, value, from.is_in_memory(), to);
             return Err(error);
         }
@@ -89,7 +92,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn move_address(
+    pub(crate) fn move_address(
         &mut self,
         bus: &mut impl Bus,
         size: Size,
@@ -102,14 +105,14 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn move_quick(&mut self, bus: &mut impl Bus, data: i8, to: DataRegister) -> Outcome {
+    pub(crate) fn move_quick(&mut self, bus: &mut impl Bus, data: i8, to: DataRegister) -> Outcome {
         self.registers[to] = self.flags.test(Size::Long, data as u32);
         self.prefetch(bus);
         NEXT
     }
 
     #[inline(always)]
-    pub(super) fn store_multiple(
+    pub(crate) fn store_multiple(
         &mut self,
         bus: &mut impl Bus,
         size: Size,
@@ -137,7 +140,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn load_multiple(
+    pub(crate) fn load_multiple(
         &mut self,
         bus: &mut impl Bus,
         size: Size,
@@ -166,7 +169,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn store_peripheral(
+    pub(crate) fn store_peripheral(
         &mut self,
         bus: &mut impl Bus,
         size: Size,
@@ -184,7 +187,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn load_peripheral(
+    pub(crate) fn load_peripheral(
         &mut self,
         bus: &mut impl Bus,
         size: Size,
@@ -204,7 +207,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn load_address(
+    pub(crate) fn load_address(
         &mut self,
         bus: &mut impl Bus,
         of: Operand,
@@ -216,7 +219,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn push_address(&mut self, bus: &mut impl Bus, of: Operand) -> Outcome {
+    pub(crate) fn push_address(&mut self, bus: &mut impl Bus, of: Operand) -> Outcome {
         let address = self.calculate_address(bus, of);
         if let Operand::AbsoluteShort(_) | Operand::AbsoluteLong(_) = of {
             self.push(bus, address)?;
@@ -238,7 +241,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn exchange(
+    pub(crate) fn exchange(
         &mut self,
         bus: &mut impl Bus,
         first: Register,
@@ -251,7 +254,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn link(
+    pub(crate) fn link(
         &mut self,
         bus: &mut impl Bus,
         an: AddressRegister,
@@ -266,7 +269,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn unlink(&mut self, bus: &mut impl Bus, an: AddressRegister) -> Outcome {
+    pub(crate) fn unlink(&mut self, bus: &mut impl Bus, an: AddressRegister) -> Outcome {
         let saved = self.read(bus, Size::Long, self.data(self.registers[an], 4))?;
         self.registers[AddressRegister::SP] = self.displaced(an, 4);
         self.registers[an] = saved;

@@ -5,7 +5,7 @@ use crate::cpu::{Bus, Cpu, DataRegister, Operand, Signedness, Size, Vector};
 
 impl Cpu {
     #[inline(always)]
-    pub(super) fn multiply(
+    pub(crate) fn multiply(
         &mut self,
         bus: &mut impl Bus,
         signedness: Signedness,
@@ -27,7 +27,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub(super) fn divide(
+    pub(crate) fn divide(
         &mut self,
         bus: &mut impl Bus,
         signedness: Signedness,

@@ -1,0 +1,164 @@
+//! The cache of decoded code.
+//!
+//! A block is a straight run of instructions, up to one that never falls through. Control may
+//! enter at any of them and leave at any branch, so no instruction is decoded twice.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::op::{self, CAPACITY, Op, OpId, Ops};
+use super::select::select;
+use crate::board::WordMap;
+use crate::cpu::{Condition, Instruction, decode};
+use crate::machine::counts::Counts;
+use crate::{Address, Memory};
+
+const LONGEST_BLOCK: usize = 64;
+const LONGEST_INSTRUCTION: u32 = 10;
+/// The CPU fetches this far past an instruction, so a write there is a write to code.
+const PREFETCH_BYTES: u32 = 4;
+const MOST_BYTES: u32 = LONGEST_BLOCK as u32 * LONGEST_INSTRUCTION + PREFETCH_BYTES;
+
+/// A word that has been patched this often is not worth decoding again.
+const MOST_PATCHES: u8 = 4;
+/// A longer write than this brings new code, and is no patch.
+const LONGEST_PATCH: usize = 4;
+
+struct Block {
+    /// The end of the bytes that it depends on.
+    end: u32,
+    /// Its instructions' ops.
+    ops: Range<usize>,
+}
+
+pub(super) struct Blocks {
+    /// What each op in use does, in the form that a compiler would start from. The first op is
+    /// nobody's, and one more follows each block.
+    instructions: Vec<Instruction>,
+    /// The op of the instruction at each address, or 0.
+    entries: WordMap<u16>,
+    /// By their first addresses.
+    blocks: BTreeMap<u32, Block>,
+    /// How often the word at an address has been patched.
+    patches: BTreeMap<u32, u8>,
+}
+
+impl Blocks {
+    pub fn new() -> Self {
+        Self {
+            instructions: vec![Instruction::Nop],
+            entries: WordMap::new(),
+            blocks: BTreeMap::new(),
+            patches: BTreeMap::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn find(&self, address: Address) -> Option<OpId> {
+        Some(self.entries[address]).filter(|&number| number != 0).map(OpId::new)
+    }
+
+    pub fn instruction(&self, id: OpId) -> Instruction {
+        self.instructions[id.index()]
+    }
+
+    pub fn has_room(&self) -> bool {
+        self.instructions.len() + LONGEST_BLOCK < CAPACITY
+    }
+
+    /// Decodes a block from `start`, an even address in RAM that has no op. There must be room.
+    pub fn decode(&mut self, ops: &mut Ops, memory: &mut Memory, start: Address) -> OpId {
+        let first = self.instructions.len();
+        let (mut address, mut end) = (start, start.get());
+        loop {
+            let decoded = decode(address, |at| memory.word(at));
+            let is_last = never_falls_through(decoded.instruction);
+            let reach = address.get() + decoded.length + if is_last { 0 } else { PREFETCH_BYTES };
+            let is_stable = reach + PREFETCH_BYTES <= memory.ram().len() as u32
+                && self.patches.range(address.get()..reach).all(|(_, &count)| count < MOST_PATCHES);
+            self.entries[address] = self.instructions.len() as u16;
+            if !is_stable {
+                self.push(ops, Op::bare(address, op::refuse), Instruction::Nop);
+                break;
+            }
+            let (handler, fields) = select(decoded.instruction);
+            self.push(ops, Op::new(address, handler, fields), decoded.instruction);
+            (address, end) = (address + decoded.length, reach);
+            let is_full = self.instructions.len() - first == LONGEST_BLOCK;
+            if is_last || is_full || self.find(address).is_some() {
+                break;
+            }
+        }
+        memory.code.mark(start.get()..end);
+        self.blocks.insert(start.get(), Block { end, ops: first..self.instructions.len() });
+        self.push(ops, Op::bare(address, op::leave), Instruction::Nop);
+        OpId::new(first as u16)
+    }
+
+    fn push(&mut self, ops: &mut Ops, op: Op, instruction: Instruction) {
+        ops[self.instructions.len()] = op;
+        self.instructions.push(instruction);
+    }
+
+    /// Drops the blocks that depend on `bytes`, which have been written.
+    pub fn invalidate(&mut self, ops: &mut Ops, bytes: Range<u32>, counts: &mut Option<Counts>) {
+        self.collect_counts(ops, bytes.clone(), counts);
+        let stale: Vec<u32> = self.overlapping(bytes.clone()).map(|(&start, _)| start).collect();
+        if bytes.len() > LONGEST_PATCH {
+            self.patches.retain(|address, _| !bytes.contains(address));
+        } else if !stale.is_empty() {
+            for word in bytes.step_by(2) {
+                let count = self.patches.entry(word).or_default();
+                *count = count.saturating_add(1);
+            }
+        }
+        for block in stale.iter().filter_map(|start| self.blocks.remove(start)) {
+            for op in &ops[block.ops] {
+                self.entries[op.address] = 0;
+            }
+        }
+    }
+
+    /// Drops every block, to make room.
+    pub fn clear(&mut self, ops: &mut Ops, counts: &mut Option<Counts>) {
+        self.collect_counts(ops, 0..Address::SPACE, counts);
+        *self = Self::new();
+    }
+
+    /// Moves what the ops have counted into `counts`, for `bytes` and maybe more.
+    pub fn collect_counts(&self, ops: &mut Ops, bytes: Range<u32>, counts: &mut Option<Counts>) {
+        for (_, block) in self.overlapping(bytes) {
+            for op in &mut ops[block.ops.clone()] {
+                let (executions, cycles) = op.take_cost();
+                if let Some(counts) = counts.as_mut().filter(|_| executions > 0) {
+                    counts.add(op.address, executions, cycles);
+                }
+            }
+        }
+    }
+
+    fn overlapping(&self, bytes: Range<u32>) -> impl Iterator<Item = (&u32, &Block)> {
+        let nearby = bytes.start.saturating_sub(MOST_BYTES)..bytes.end.max(bytes.start);
+        self.blocks.range(nearby).filter(move |(_, block)| block.end > bytes.start)
+    }
+}
+
+/// What follows one of these may be data: even a call may have its arguments there.
+fn never_falls_through(instruction: Instruction) -> bool {
+    use Instruction::*;
+    matches!(
+        instruction,
+        Branch(Condition::True, ..)
+            | BranchToSubroutine(..)
+            | Jump(_)
+            | JumpToSubroutine(_)
+            | Return
+            | ReturnAndRestore
+            | ReturnFromException
+            | Stop(_)
+            | Trap(_)
+            | LineA(_)
+            | LineF(_)
+            | Illegal(_)
+    )
+}

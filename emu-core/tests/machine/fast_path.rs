@@ -1,0 +1,192 @@
+//! The fast path against the precise one: every event, register, counter and byte must agree.
+
+use emu_core::cpu::{Instruction, decode};
+use emu_core::{Address, Cycles, FrameLimit, Machine, Model, RamSize, Stop};
+use fastrand::Rng;
+
+use crate::random::{self, set_fault_handler};
+use crate::support::*;
+
+/// Runs `image` on both paths, and gives the log that they agree on.
+fn run_both(
+    image: &Image,
+    model: Model,
+    ram: RamSize,
+    frames: u64,
+    log: impl Fn() -> Log,
+    name: &str,
+) -> Log {
+    let [precise, fast] = [true, false].map(|is_precise| {
+        let mut machine = Machine::new(model, ram, FrameLimit(frames));
+        machine.set_precise(is_precise);
+        image.run_on(machine, log())
+    });
+    let name = format!("{name} on {model}");
+    for (number, (precise, fast)) in precise.entries.iter().zip(&fast.entries).enumerate() {
+        assert!(precise == fast, "{name}, event {number}:\n{precise:x?}\n{fast:x?}");
+    }
+    assert_eq!(precise.entries.len(), fast.entries.len(), "{name}");
+    assert!(precise.counts == fast.counts, "{name}: the counts by instruction differ");
+    assert!(precise.ram == fast.ram, "{name}: RAM differs");
+    fast
+}
+
+/// `SEEDS=10000` makes a longer search.
+fn seeds() -> u64 {
+    std::env::var("SEEDS").map_or(60, |count| count.parse().unwrap())
+}
+
+#[test]
+fn random_programs_run_alike() {
+    let (mut instructions, mut interrupts, mut patched) = (0, 0, 0);
+    for seed in 0..seeds() {
+        let rng = &mut Rng::with_seed(seed);
+        let image = random::program(rng);
+        let period = rng.bool().then(|| Cycles(rng.u64(50..20_000)));
+        let branches = [Branches::All, Branches::None, Branches::Fickle][rng.usize(..3)];
+        let log =
+            || Log { timer: period.map(|period| (period, period)), branches, ..Log::default() };
+        for model in MODELS {
+            let log = run_both(
+                &image,
+                model,
+                random::RAM.parse().unwrap(),
+                4,
+                log,
+                &format!("seed {seed}"),
+            );
+            instructions += log.last().counters.instructions;
+            interrupts += log.times(&Event::Interrupt).len() as u64;
+            patched += u64::from(log.ram[random::CODE] != image.0[random::CODE]);
+        }
+    }
+    // Programs that died early would agree about nothing much.
+    let runs = 3 * seeds();
+    assert!(instructions > 10_000 * runs, "{instructions} instructions");
+    assert!(interrupts > 10 * runs, "{interrupts} interrupts");
+    assert!(patched > runs / 2, "{patched} programs changed their code");
+}
+
+/// More instructions than the cache holds, so it is also emptied several times.
+#[test]
+fn every_opcode_runs_alike() {
+    const CASES: u32 = 0x10_0000;
+    const CASE_BYTES: u16 = 32;
+    const DATA: std::ops::Range<u32> = 0x1_0000..0x3_0000;
+    /// Where the address of the current case is kept.
+    const CURRENT: u16 = 0x700;
+    /// MOVEA.L SP,A6; LEA $7FF0,SP; ILLEGAL. The log takes the registers at the exception.
+    const END_OF_CASE: [u16; 4] = [0x2C4F, 0x4FF8, 0x7FF0, 0x4AFC];
+
+    let rng = &mut Rng::with_seed(1);
+    // LEA $7FF0,SP; ADDI.L #CASE_BYTES,CURRENT; MOVEA.L CURRENT,A0; JMP (A0)
+    let next_case = [0x4FF8, 0x7FF0, 0x06B8, 0, CASE_BYTES, CURRENT, 0x2078, CURRENT, 0x4ED0];
+    let mut image = Image::new(&[&next_case]);
+    set_fault_handler(&mut image, MAIN);
+    image.put_long(CURRENT.into(), CASES - u32::from(CASE_BYTES));
+    // Any of these may end up as an index, or as both a base and an index.
+    for address in DATA.step_by(4) {
+        image.put_long(
+            address,
+            rng.u32(..) & 0xFF00_0000 | rng.u32(0x2_0000..0x4_0000) & !u32::from(rng.u8(..) > 8),
+        );
+    }
+
+    let mut case = CASES;
+    for opcode in 0..=u16::MAX {
+        // As a long's high half, each word leads into the free RAM around the data.
+        let mut words = [opcode, 0, 0, 0, 0];
+        words[1..].fill_with(|| rng.u16(..) & 0xFF00 | rng.u16(2..8) & !1);
+        let decoded = decode(Address::new(0), |at| words[at.get() as usize / 2]);
+        let absolute_short_is_next = |word: &u16| word & 0x3F == 0x38 || word & 0xFC0 == 0x1C0;
+        if absolute_short_is_next(&opcode) {
+            words[1..].iter_mut().for_each(|word| *word = *word & 0x3FFF | 0x4000);
+        }
+        if leaves_the_case(decoded.instruction) {
+            continue;
+        }
+        let registers = rng.u32(DATA) & !3;
+        // MOVEM.L registers,D0-A6; MOVE #flags,CCR
+        let set_up =
+            [0x4CF9, 0x7FFF, (registers >> 16) as u16, registers as u16, 0x44FC, rng.u16(..32)];
+        image.put(case, &[&set_up, &words[..decoded.words().len()], &END_OF_CASE].concat());
+        case += u32::from(CASE_BYTES);
+    }
+    image.put(case, &EXIT);
+    for model in MODELS {
+        let log = run_both(&image, model, RamSize::default(), 1000, Log::default, "every opcode");
+        assert_eq!(
+            (&log.last().event, log.last().pc),
+            (&Event::Finish(Stop::Exit), Address::new(case + 4))
+        );
+    }
+}
+
+/// The random programs cover these.
+fn leaves_the_case(instruction: Instruction) -> bool {
+    use Instruction::*;
+    instruction.target().is_some()
+        || matches!(
+            instruction,
+            Jump(_)
+                | JumpToSubroutine(_)
+                | Return
+                | ReturnAndRestore
+                | ReturnFromException
+                | Stop(_)
+        )
+}
+
+#[test]
+fn skipped_passes_count_as_if_they_had_run() {
+    let bodies: [(&str, &[u16]); 6] = [
+        ("an empty loop", &[]),
+        ("a wait for each tick", &[0x2038, TICKS, 0xB0B8, TICKS, 0x67FA]),
+        ("a test of the VIA's flags", &[0x0839, 6, 0x00EF, 0xFBFE]),
+        ("a wait for the horizontal blank", &[0x0839, 6, 0x00EF, 0xE1FE, 0x67F6]),
+        ("a wait for a timer's high byte", &[0x4A39, 0x00EF, 0xF3FE, 0x6BF8]),
+        ("an inner loop that multiplies", &[0x7203, 0xC0C1, 0x51C9, 0xFFFC]),
+    ];
+    for (name, body) in bodies {
+        for model in MODELS {
+            let timer = Some((Cycles(70_001), Cycles(70_001)));
+            let log = || Log { branches: Branches::None, timer, ..Log::default() };
+            let log = run_both(&Image::looping(body), model, RamSize::default(), 8, log, name);
+            assert!(log.idle_cycles() > 0, "{name} on {model}");
+        }
+    }
+}
+
+#[test]
+fn a_write_to_the_next_instruction_is_too_late_for_the_prefetch() {
+    // MOVE.W #$7002,1f; 1: MOVEQ #1,D0
+    let image = Image::new(&[&[0x31FC, 0x7002, MAIN as u16 + 6, 0x7001], &EXIT]);
+    let log = run_both(&image, Model::Ideal, RamSize::default(), 1, Log::default, "a patch");
+    assert_eq!(log.last().registers.d[0], 1);
+}
+
+#[test]
+fn a_call_to_its_own_return_address_runs_the_word_that_was_there() {
+    // MOVE.W #$7005,-4(SP); JSR -4(SP). The return address's low half is then ILLEGAL.
+    let mut image = Image::new(&[&[0x4EF8, 0x4AF2]]);
+    image.put(0x4AF2, &[0x3F7C, 0x7005, 0xFFFC, 0x4EAF, 0xFFFC]);
+    image.put(0x900, &EXIT);
+    set_fault_handler(&mut image, 0x900);
+    let log = run_both(&image, Model::Ideal, RamSize::default(), 1, Log::default, "a call");
+    assert_eq!(log.last().registers.d[0], 5);
+}
+
+#[test]
+fn code_that_is_patched_on_every_pass_sums_what_it_was_given() {
+    // MOVEQ #99,D1; 1: MOVE.W D1,2f+2; NOP; NOP; 2: ADDI.W #0,D0; DBRA D1,1b
+    let patch = [0x7263, 0x31C1, MAIN as u16 + 12, NOP, NOP, 0x0640, 0, 0x51C9, 0xFFF2];
+    let log = run_both(
+        &Image::new(&[&patch, &EXIT]),
+        Model::Plus,
+        RamSize::default(),
+        1,
+        Log::default,
+        "a sum",
+    );
+    assert_eq!(log.last().registers.d[0], 99 * 100 / 2);
+}
