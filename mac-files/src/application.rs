@@ -2,7 +2,7 @@
 
 use crate::mac_roman::fold_case;
 use crate::volume::split;
-use crate::{MacFile, ResType, ResourceFork, ResourceForkError, Volume};
+use crate::{MacFile, ResType, ResourceFork, ResourceForkError, Volume, formats};
 
 /// An application with 68000 code.
 #[derive(Clone, Debug)]
@@ -49,8 +49,8 @@ pub enum ApplicationError {
     /// Only the data fork has come through.
     #[error(
         "{name} has no resource fork, so it holds no code\n  \
-         Git, zip and most downloads drop that fork. Use the MacBinary (.bin) file or the\n  \
-         disk image that the application came in."
+         Git, zip and most downloads drop that fork. Use the MacBinary (.bin), BinHex (.hqx),\n  \
+         StuffIt (.sit) or disk image that the application came in."
     )]
     NoResourceFork { name: String },
     /// The resource fork cannot be read.
@@ -75,10 +75,10 @@ type Found<'a> = (&'a str, &'a MacFile);
 
 impl Volume {
     /// The path and file of each application: a file of type `APPL`, or one that has lost its type
-    /// and holds a jump table.
+    /// and holds a jump table. A self-extracting archive is not one.
     pub fn applications(&self) -> impl Iterator<Item = (&str, &MacFile)> {
         self.files().filter(|&(path, file)| match &file.info.file_type.0 {
-            b"APPL" => !file.info.is_alias(),
+            b"APPL" => !file.info.is_alias() && !formats::is_self_extracting(file),
             b"\0\0\0\0" | b"????" => launchable((path, file)).is_ok(),
             _ => false,
         })

@@ -18,9 +18,9 @@ impl Volume {
         let (path, file) = read_either_half(path.as_ref())?;
         let is_container =
             formats::recognise(&file.data).is_some() || formats::lacking(&file).is_some();
-        if file.resources.is_empty()
-            || (is_container && file.info.file_type != crate::ResType::APPL)
-        {
+        let is_application =
+            file.info.file_type == crate::ResType::APPL && !formats::is_self_extracting(&file);
+        if file.resources.is_empty() || (is_container && !is_application) {
             return unpack::unpack(file);
         }
         let mut volume = Self::new(&file.name);

@@ -11,12 +11,8 @@ struct Unpacked {
 }
 
 pub(crate) fn unpack(file: MacFile) -> Result<Volume, OpenError> {
-    if let Some(unpacked) = open(&file, 0, &mut Budget::default())? {
-        return Ok(unpacked.volume);
-    }
-    let mut volume = Volume::new(&file.name);
-    volume.add_file("", file);
-    Ok(volume)
+    let unpacked = open(&file, 0, &mut Budget::default())?;
+    Ok(unpacked.map_or_else(|| Volume::of_one(file), |unpacked| unpacked.volume))
 }
 
 /// What `file` holds, or `None` if it is no container.
@@ -52,7 +48,7 @@ fn open_members(
         match open(file, depth, budget) {
             Ok(member) => members.extend(member.map(|member| (path.to_owned(), member))),
             Err(error @ OpenError::OverLimit { .. }) => return Err(error),
-            Err(error) if outer.shape == Shape::File => return Err(error),
+            Err(error) if outer.shape.is_wrapper() => return Err(error),
             Err(error) => unopened.push(error.to_string()),
         }
     }
@@ -63,7 +59,7 @@ fn open_members(
 
     // A wrapper, or an archive around one disk, is only packaging: the Mac sees what is inside.
     if let [(_, member)] = &mut members[..]
-        && (outer.shape == Shape::File
+        && (outer.shape.is_wrapper()
             || (outer.shape, member.shape) == (Shape::Archive, Shape::Disk))
     {
         member.volume.containers = outer.volume.containers;
@@ -75,7 +71,7 @@ fn open_members(
     }
     for (path, member) in members {
         let folder = match member.shape {
-            Shape::File => split(&path).0.to_owned(),
+            Shape::File | Shape::Stream => split(&path).0.to_owned(),
             Shape::Archive | Shape::Disk => join(split(&path).0, &member.volume.name),
         };
         volume.graft(&folder, member.volume);

@@ -46,6 +46,13 @@ impl Volume {
         Self { name: name.into(), ..Self::default() }
     }
 
+    /// A volume that holds one file, and has its name.
+    pub(crate) fn of_one(file: MacFile) -> Self {
+        let mut volume = Self::new(&file.name);
+        volume.add_file("", file);
+        volume
+    }
+
     /// A disk's own name, or else that of the archive or file.
     pub fn name(&self) -> &str {
         &self.name

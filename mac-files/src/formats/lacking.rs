@@ -3,13 +3,11 @@
 use crate::bytes::BigEndian;
 use crate::{MacFile, OpenError};
 
-const UNAR: &str =
+pub(super) const UNAR: &str =
     "Unpack it with `unar -k hidden`, which keeps resource forks, and name the application.";
 const DECOMPRESS: &str = "Decompress it first, and name the result.";
 const COPY: &str =
     "Copy the application to an HFS image or a MacBinary file, in an emulator or on a Mac.";
-const STRIP_HEADER: &str =
-    "Cut off its header with `dd bs=84 skip=1 if=IMAGE of=disk.dsk`, and name disk.dsk.";
 
 /// The error for a file in such a format.
 pub(crate) fn lacking(file: &MacFile) -> Option<OpenError> {
@@ -20,9 +18,7 @@ pub(crate) fn lacking(file: &MacFile) -> Option<OpenError> {
 fn identify(bytes: &[u8], file_type: &[u8; 4]) -> Option<(&'static str, &'static str)> {
     let at = |offset, signature: &[u8]| bytes.holds_at(offset, signature);
     Some(match () {
-        () if at(10, b"rLau") || at(0, b"StuffIt (c)") || at(0, b"StuffIt!") => {
-            ("a StuffIt archive", UNAR)
-        }
+        () if at(0, b"StuffIt!") || at(0, b"StuffIt?") => ("a StuffIt X archive", UNAR),
         () if at(0, b"\xAB\xCD\x00\x54") || at(0, b"DDAR") || at(0, b"DDA2") => {
             ("a DiskDoubler file", UNAR)
         }
@@ -32,17 +28,16 @@ fn identify(bytes: &[u8], file_type: &[u8; 4]) -> Option<(&'static str, &'static
         () if at(0, b"7z\xBC\xAF\x27\x1C") => ("a 7-Zip archive", UNAR),
         () if at(0, b"Rar!\x1A\x07") => ("a RAR archive", UNAR),
         () if at(257, b"ustar") => ("a tar archive", UNAR),
-        () if at(0, b"\x1F\x8B\x08") => ("a gzip file", DECOMPRESS),
         () if at(0, b"BZh") && at(4, b"1AY&SY") => ("a bzip2 file", DECOMPRESS),
         () if at(0, b"\xFD7zXZ\0") => ("an xz file", DECOMPRESS),
         () if at(0, b"version https://git-lfs") => {
             ("a Git LFS pointer", "Run `git lfs pull` to fetch the file itself.")
         }
-        () if is_disk_copy(bytes) => ("a DiskCopy 4.2 image", STRIP_HEADER),
-        () if at(1024, b"\xD2\xD7") => ("an MFS disk image", COPY),
         () if at(1024, b"H+\0\x04") || at(1024, b"HX\0\x05") => ("an HFS Plus disk image", COPY),
+        () if bytes.len().checked_sub(512).is_some_and(|end| at(end, b"koly")) => {
+            ("a macOS disk image", COPY)
+        }
         () if matches!(file_type, b"rohd" | b"dimg") => ("a Disk Copy 6 image", COPY),
-        () if is_bin_hex(bytes) => ("a BinHex file", UNAR),
         () => return None,
     })
 }
@@ -51,18 +46,4 @@ fn identify(bytes: &[u8], file_type: &[u8; 4]) -> Option<(&'static str, &'static
 fn is_compact_pro(bytes: &[u8]) -> bool {
     bytes.starts_with(&[1, 1])
         && bytes.size32_at(4).is_some_and(|directory| (8..bytes.len()).contains(&directory))
-}
-
-fn is_disk_copy(bytes: &[u8]) -> bool {
-    bytes.holds_at(82, &[1, 0])
-        && bytes[0] < 64
-        && bytes.size32_at(64).is_some_and(|size| size > 0 && size % 512 == 0 && size < bytes.len())
-}
-
-/// Mail headers and a description often come first.
-fn is_bin_hex(bytes: &[u8]) -> bool {
-    let start = &bytes[..bytes.len().min(16 << 10)];
-    start
-        .split(|byte| b"\r\n".contains(byte))
-        .any(|line| line.starts_with(b"(This file must be converted with BinHex"))
 }

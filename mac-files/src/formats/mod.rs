@@ -1,9 +1,17 @@
 //! The container formats. A new one is a module with a [`Format`], and a line in [`FORMATS`].
 
 pub(crate) mod apple_double;
+mod bin_hex;
+mod disk_copy;
+mod gzip;
 mod hfs;
 mod lacking;
 mod mac_binary;
+mod mfs;
+mod partition_map;
+mod raw_fork;
+mod run_length;
+mod stuffit;
 mod zip;
 
 pub(crate) use lacking::lacking;
@@ -11,12 +19,32 @@ pub(crate) use lacking::lacking;
 use crate::limits::{MAX_ENTRIES, MAX_FOLDER_DEPTH, MAX_UNPACKED_BYTES};
 use crate::{MacFile, OpenError, Volume};
 
-/// Tried in order. MacBinary has the weakest signature.
-const FORMATS: &[Format] =
-    &[zip::FORMAT, apple_double::SINGLE, apple_double::DOUBLE, hfs::FORMAT, mac_binary::FORMAT];
+/// Tried in order, those with the weakest signatures last.
+const FORMATS: &[Format] = &[
+    zip::FORMAT,
+    gzip::FORMAT,
+    apple_double::SINGLE,
+    apple_double::DOUBLE,
+    stuffit::CLASSIC,
+    stuffit::VERSION_5,
+    disk_copy::FORMAT,
+    hfs::FORMAT,
+    mfs::FORMAT,
+    mac_binary::FORMAT,
+    partition_map::FORMAT,
+    raw_fork::FORMAT,
+    bin_hex::FORMAT,
+];
 
 pub(crate) fn recognise(bytes: &[u8]) -> Option<&'static Format> {
     FORMATS.iter().find(|format| (format.recognises)(bytes))
+}
+
+/// Whether a file is an application only in order to unpack its own data fork.
+pub(crate) fn is_self_extracting(file: &MacFile) -> bool {
+    let is_stuffit =
+        [stuffit::CLASSIC, stuffit::VERSION_5].iter().any(|format| (format.recognises)(&file.data));
+    is_stuffit || (matches!(&file.info.creator.0, b"EXTR" | b"DSEA") && lacking(file).is_some())
 }
 
 pub(crate) struct Format {
@@ -30,9 +58,19 @@ pub(crate) struct Format {
 /// What a container holds, which decides where its contents go when it lies inside another.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Shape {
+    /// One Mac file, with both forks.
     File,
+    /// Bytes with no Mac file around them, which are usually another container.
+    Stream,
     Archive,
     Disk,
+}
+
+impl Shape {
+    /// Whether it is only packaging for one thing.
+    pub fn is_wrapper(self) -> bool {
+        matches!(self, Self::File | Self::Stream)
+    }
 }
 
 /// An [`OpenError`], before the container's name is added.
@@ -67,6 +105,10 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
+    pub fn bytes_left(&self) -> usize {
+        MAX_UNPACKED_BYTES.saturating_sub(self.bytes)
+    }
+
     /// Accounts for one more file or folder, before its bytes are allocated.
     pub fn spend(&mut self, bytes: usize) -> Result<(), Problem> {
         self.bytes = self.bytes.saturating_add(bytes);
@@ -95,9 +137,7 @@ fn check_folder_depth(depth: usize) -> Result<(), Problem> {
 
 fn volume_of(file: MacFile, budget: &mut Budget) -> Result<Volume, Problem> {
     budget.spend(file.data.len() + file.resources.len())?;
-    let mut volume = Volume::new(&file.name);
-    volume.add_file("", file);
-    Ok(volume)
+    Ok(Volume::of_one(file))
 }
 
 fn without_extension(name: &str) -> &str {

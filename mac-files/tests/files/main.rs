@@ -3,5 +3,7 @@
 mod applications;
 mod build;
 mod containers;
+mod damage;
 mod host;
 mod resource_forks;
+mod stuffit_archives;

@@ -1,0 +1,51 @@
+//! The flat file system of 400K disks.
+
+use std::io::Cursor;
+
+use macfs::{Fork, ImageFormat, MfsError, MfsVolume};
+
+use super::{Budget, Format, Problem, Shape};
+use crate::bytes::BigEndian;
+use crate::{FinderInfo, MacFile, ResType, Volume};
+
+pub(super) const FORMAT: Format = Format { name: "MFS", shape: Shape::Disk, recognises, read };
+
+const MASTER_BLOCK: usize = 1024;
+
+fn recognises(image: &[u8]) -> bool {
+    image.holds_at(MASTER_BLOCK, b"\xD2\xD7")
+        && image.size32_at(MASTER_BLOCK + 20).is_some_and(|block| block > 0 && block % 512 == 0)
+}
+
+impl From<MfsError> for Problem {
+    fn from(error: MfsError) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}
+
+fn read(_: &str, image: &[u8], budget: &mut Budget) -> Result<Volume, Problem> {
+    let disk = MfsVolume::open_with_format(Cursor::new(image), ImageFormat::Raw)?;
+    let mut volume = Volume::new(disk.info().name);
+    for entry in disk.files() {
+        let size = (entry.data_len as usize).saturating_add(entry.rsrc_len as usize);
+        if size > image.len() {
+            return Err(Problem::Damaged(format!("{} is larger than the disk", entry.name)));
+        }
+        budget.spend(size)?;
+        let file = MacFile {
+            info: FinderInfo {
+                file_type: ResType(entry.type_code),
+                creator: ResType(entry.creator),
+                flags: entry.finder_flags,
+                ..FinderInfo::default()
+            },
+            created: entry.created.0,
+            modified: entry.modified.0,
+            data: disk.read_fork(&entry.name, Fork::Data)?,
+            resources: disk.read_fork(&entry.name, Fork::Resource)?,
+            name: entry.name,
+        };
+        volume.add_file("", file);
+    }
+    Ok(volume)
+}

@@ -1,0 +1,69 @@
+use mac_files::{MacFile, Volume};
+
+use crate::build::sit::{classic, entry, lzw, version_5};
+use crate::build::{application, paths, refusal, run_length};
+
+fn open(bytes: Vec<u8>) -> Volume {
+    Volume::from_bytes("a.sit", bytes).unwrap()
+}
+
+/// Runs, repeats and noise.
+pub fn varied(length: usize) -> MacFile {
+    let mut random = fastrand::Rng::with_seed(1);
+    let pieces = std::iter::repeat_with(|| vec![random.u8(0x80..0xA0); random.usize(1..7)]);
+    MacFile { data: pieces.flatten().take(length).collect(), ..application("Café") }
+}
+
+#[test]
+fn version_5_unpacks_what_another_implementation_packed() {
+    let file = MacFile { name: "Game".into(), ..varied(20_000) };
+    for method in [0, 13, 15] {
+        let volume = open(version_5(&file, method));
+        let found = volume.application(None).unwrap();
+        assert_eq!(found.path, "Dir:Game");
+        assert_eq!((&found.file.data, &found.file.resources), (&file.data, &file.resources));
+    }
+}
+
+#[test]
+fn a_classic_archive_keeps_folders_names_and_dates() {
+    let file = varied(20_000);
+    for (method, packed) in
+        [(0, file.data.clone()), (1, run_length(&file.data)), (2, lzw(&file.data))]
+    {
+        let bracket = |marker| entry(&MacFile::new("A/B"), marker, &[]);
+        let member = entry(&file, method, &packed);
+        let archive = classic(&[bracket(0x20), member.clone(), bracket(0x21), member]);
+        let volume = open(archive.clone());
+        assert_eq!(paths(&volume), ["A/B:Café", "Café"]);
+        assert_eq!(volume.file("A/B:Café"), Some(&file));
+        if method == 2 {
+            let theirs = &stuffit::SitArchive::parse(&archive).unwrap().entries[1];
+            assert_eq!(theirs.decompressed_forks().unwrap().0, file.data);
+        }
+    }
+}
+
+#[test]
+fn a_huffman_tree_comes_before_its_codes() {
+    // A branch, the leaves "a" and "b", and then 0 1 1 0.
+    let packed = 0b0101_1000_0110_1100_0100_1100_u32.to_be_bytes();
+    let file = MacFile::plain("x", b"abba".to_vec());
+    assert_eq!(open(classic(&[entry(&file, 3, &packed[1..])])).file("x"), Some(&file));
+}
+
+#[test]
+fn a_self_extracting_archive_is_opened_and_not_run() {
+    let data = classic(&[entry(&application("Game"), 0, &[])]);
+    let volume = open(MacFile { data, ..application("Game.sea") }.to_mac_binary());
+    assert_eq!(volume.application(None).unwrap().path, "Game");
+}
+
+#[test]
+fn what_cannot_be_unpacked_is_named() {
+    let file = MacFile::plain("x", b"abc".to_vec());
+    let complaint = |method, packed| refusal("a.sit", classic(&[entry(&file, method, packed)]));
+    assert!(complaint(14, b"abc").contains("uses method 14"));
+    assert!(complaint(0x80, b"abc").contains("encrypted"));
+    assert!(complaint(0, b"abd").contains("x does not unpack"));
+}
