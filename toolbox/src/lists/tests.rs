@@ -133,3 +133,20 @@ fn an_applications_definition_gets_each_message_for_cells_that_show() {
     mac.trap::<()>(PACK_0, (list, 40_u16));
     assert_eq!(mac.read(MESSAGE_COUNTS)[..4], [1, 2, 1, 1]);
 }
+
+#[test]
+fn wild_arguments_end_in_no_panic_and_keep_a_word_for_each_cell() {
+    let (mut mac, list) = list_with(&[], None);
+    let (mac, mut rng) = (&mut mac, fastrand::Rng::with_seed(4));
+    for _ in 0..300 {
+        let mut wild = || [i16::MIN, i16::MAX, rng.i16(-3..9), rng.i16(0..4)][rng.usize(..4)];
+        let (one, other) = (wild(), wild());
+        match rng.choice([4_u16, 8, 20, 32, 36, 80, 88, 96]).unwrap() {
+            selector @ (4 | 8) => _ = mac.trap::<i16>(PACK_0, (one % 9, other, list, selector)),
+            88 => set_cell(mac, "text", one, list),
+            selector => mac.trap(PACK_0, (one, other, list, selector)),
+        }
+        let fields = list.fields(mac);
+        assert_eq!(fields.max_index as i16, 2 * fields.bounds.width() * fields.bounds.height());
+    }
+}

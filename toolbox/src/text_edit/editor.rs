@@ -154,12 +154,13 @@ impl Editor {
         mac.charge(Work::CharacterWrapped, self.starts[touched.end] - self.starts[touched.start]);
         mac.charge(Work::LineStartAdjusted, self.starts.len() - touched.start);
 
-        let table: Vec<u8> =
-            self.starts.iter().flat_map(|&start| (start as u16).to_be_bytes()).collect();
-        // Applications read an entry past the last, as the ROM's spare room lets them.
-        set_handle_size(mac, self.te, TeRec::SIZE + table.len() as u32 + u16::SIZE)?;
+        // Applications read past the last entry, as the ROM's spare room lets them: for the end of
+        // the line after a final Return, or in search of a line that starts after the caret.
+        let entries = self.starts.iter().copied().chain([self.text.len(), LONGEST_TEXT]);
+        let table: Vec<u8> = entries.flat_map(|start| (start as u16).to_be_bytes()).collect();
+        set_handle_size(mac, self.te, TeRec::SIZE + table.len() as u32)?;
         let record = self.at(mac);
-        mac.write_bytes(record.after::<u8>(), &[&table[..], &[0, 0]].concat());
+        mac.write_bytes(record.after::<u8>(), &table);
         mac.write(record.n_lines(), self.starts.len() as u16 - 1);
         mac.write(record.te_length(), self.text.len() as u16);
         self.measure_heights(mac);

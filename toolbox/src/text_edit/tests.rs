@@ -194,6 +194,30 @@ fn any_edits_leave_the_lines_and_the_screen_as_starting_afresh_would() {
 }
 
 #[test]
+fn wild_values_in_a_record_end_in_no_panic_and_leave_its_text_its_length() {
+    /// The offsets of the words that are no address: rectangles, metrics, selection and line starts.
+    const NUMBERS: [u32; 22] =
+        [0, 2, 4, 6, 8, 10, 12, 14, 24, 26, 32, 34, 36, 56, 58, 60, 68, 70, 72, 94, 96, 98];
+    let mut rng = fastrand::Rng::with_seed(3);
+    for styled in [false, true] {
+        let (mut mac, te) = editing("some words\rand more of them", styled);
+        let mac = &mut mac;
+        for _ in 0..400 {
+            let mut wild = || [i16::MIN, i16::MAX, rng.i16(..), rng.i16(-3..40)][rng.usize(..4)];
+            let (value, point) = (wild(), Point::new(wild(), wild()));
+            mac.write(mac.deref(te).byte_add(NUMBERS[rng.usize(..NUMBERS.len())]), value);
+            te_set_select(mac, point.h.into(), rng.i32(0..9), te).unwrap();
+            mac.trap::<()>([0xA9DD, 0xA812][rng.usize(..2)], (point.h, point.v, te));
+            mac.trap::<i16>(0xA83C, (point, te));
+            te_key(mac, rng.choice(*b"a \r\x08\x1E\x1F").unwrap(), te).unwrap();
+            te_insert(mac, b"new text ", te).unwrap();
+            te_update(mac, FRAME, te).unwrap();
+            assert_eq!(usize::from(mac.read(mac.deref(te).te_length())), text(mac, te).len());
+        }
+    }
+}
+
+#[test]
 fn the_scrap_holds_one_item_in_several_types_even_while_unloaded() {
     let mac = &mut blank_page([]);
     let (data, copy, offset) =
