@@ -1,6 +1,8 @@
-//! Managers with nothing to work on: there is no printer, and balloons are off.
+//! Managers with nothing to work on: no printer, components or other programs, and balloons off.
 
 mod balloons;
+mod components;
+mod linking;
 mod printing;
 #[cfg(test)]
 mod tests;
@@ -9,4 +11,5 @@ use crate::trap::Routine;
 
 pub(crate) use balloons::State;
 
-pub(crate) const MODULES: &[&[Routine]] = &[balloons::TRAPS, printing::TRAPS];
+pub(crate) const MODULES: &[&[Routine]] =
+    &[balloons::TRAPS, components::TRAPS, linking::TRAPS, printing::TRAPS];

@@ -24,3 +24,13 @@ fn balloons_stay_off() {
     assert_eq!(mac.selector_trap::<OsErr>(PACK_14, 0x0104, (true,)), HELP_IS_OFF);
     assert!(!mac.selector_trap::<bool>(PACK_14, 0x0003, ()));
 }
+
+#[test]
+fn there_are_no_components_and_no_ports() {
+    let mac = &mut boot();
+    assert_eq!(mac.selector_trap::<u32>(0xA82A, 0x21, (ResType(*b"PREF"), 0)), 0);
+    let block = mac.place([OsErr::NONE; 40]);
+    assert_eq!(mac.os_trap(0xA0DD, 0, block).status(), OsErr::NONE);
+    assert_eq!(mac.os_trap(0xA0DD, 1, block).status(), super::linking::NO_PORT);
+    assert_eq!(mac.read(block)[8], super::linking::NO_PORT);
+}

@@ -5,18 +5,26 @@ mod delivery;
 mod descriptor;
 mod handlers;
 mod items;
+mod objects;
 #[cfg(test)]
 mod tests;
 
 use std::collections::VecDeque;
 
 pub(crate) use delivery::{high_level_event, send_launch_event};
+pub(crate) use objects::install;
 
 use crate::prelude::*;
 use crate::trap::Routine;
 
-pub(crate) const MODULES: &[&[Routine]] =
-    &[coercion::TRAPS, delivery::TRAPS, descriptor::TRAPS, handlers::TRAPS, items::TRAPS];
+pub(crate) const MODULES: &[&[Routine]] = &[
+    coercion::TRAPS,
+    delivery::TRAPS,
+    descriptor::TRAPS,
+    handlers::TRAPS,
+    items::TRAPS,
+    objects::TRAPS,
+];
 
 const COERCION_FAILED: OsErr = OsErr(-1700);
 const NO_SUCH_ITEM: OsErr = OsErr(-1701);

@@ -103,3 +103,20 @@ fn an_event_to_oneself_goes_to_the_best_handler_that_takes_it() {
     assert_eq!(send_to(mac, 77), processes::NO_SUCH_PROCESS);
     assert_eq!(call(mac, 0x0720, (kind::EVENT, ResType(*b"odoc"), 0, false)), NO_SUCH_HANDLER);
 }
+
+#[test]
+fn the_object_library_is_lent_tables_and_given_its_selectors() {
+    let mac = &mut boot();
+    let (variable, value) = (mac.place(Handle::<u8>::NIL), mac.place(0_u64));
+    call(mac, 0x092E, (16, 0x0008_0008, 0, false, variable));
+    let table = mac.read(variable);
+    call(mac, 0x0831, (table, 0, 5_u64, 55_u64));
+    assert_eq!((call(mac, 0x0833, (table, 0, 5_u64, value)), mac.read(value)), (OsErr::NONE, 55));
+    call(mac, 0x0632, (table, 0, 5_u64));
+    assert_eq!(call(mac, 0x0833, (table, 0, 5_u64, value)), OsErr(-1723));
+
+    // Returns its selector: MOVEA.L (SP)+,A0; ADDQ.L #4,SP; MOVE.W D0,(SP); JMP (A0)
+    let library = code(mac, &[0x205F, 0x588F, 0x3E80, 0x4ED0]);
+    call(mac, 0x0500, (ResType(*b"selh"), library, false));
+    assert_eq!(call(mac, 0x023A, (0,)), OsErr(0x023A));
+}

@@ -31,6 +31,7 @@ pub enum System {
 const SYSTEM_7_TRAPS: &[u16] = &[
     0xA082, // DTInstall
     0xA093, // Microseconds
+    0xA0DD, // PPC
     0xA816, // Pack8: Apple events
     0xA81A, // HOpenResFile
     0xA81B, // HCreateResFile
@@ -38,6 +39,7 @@ const SYSTEM_7_TRAPS: &[u16] = &[
     0xA822, // ResourceDispatch
     0xA823, // AliasDispatch
     0xA825, // MenuDispatch
+    0xA82A, // ComponentDispatch
     0xA830, // Pack14: balloon help
     0xA854, // FontDispatch
     0xA854, // FontDispatch

@@ -21,6 +21,8 @@ traps! {
     0xA9ED/0x04 IUMetric() -> bool => |mac| format::<Numeric>(mac, Handle::NIL, 0).map(|format| format.is_metric);
     0xA9ED/0x06 IUGetIntl(id: i16) -> Handle => get_intl;
     0xA9ED/0x08 IUSetIntl(file: i16, id: i16, format: Handle) => set_intl;
+    0xA9ED/0x24 IUGetItlTable(script: i16, table: i16, resource: Ptr<Handle>, offset: Ptr<u32>, length: Ptr<u32>)
+        => |mac, _, _, resource, offset, length| no_table(mac, resource, offset, length);
     0xA9ED/0x18 IUClearCache() => |_| ();
 
     0xA8B5/0x8008FFF0 LongSecs2Date(seconds: i64, date: Ptr<LongDate>) => long_secs_to_date;
@@ -99,6 +101,13 @@ pub(crate) fn system_resources() -> Vec<Resource> {
 fn get_intl(mac: &mut Mac, id: i16) -> Trap<Handle> {
     let kind = ResType([b'i', b't', b'l', b'0'.wrapping_add(id as u8)]);
     Ok(get_resource(mac, kind, 0).catch()?.unwrap_or_default())
+}
+
+/// There are no `itl2` and `itl4` resources, and nil is the answer for a table that is missing.
+fn no_table(mac: &mut Mac, resource: Ptr<Handle>, offset: Ptr<u32>, length: Ptr<u32>) {
+    mac.write(resource, Handle::NIL);
+    mac.write(offset, 0);
+    mac.write(length, 0);
 }
 
 /// The change lasts for the run.

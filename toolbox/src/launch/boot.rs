@@ -56,6 +56,7 @@ pub(crate) fn boot(mac: &mut Mac, settings: &Settings) -> Trap {
     memory::create_zone(mac, SYSTEM_ZONE, application_zone.cast(), 32)?;
     quickdraw::start_up(mac);
     windows::start_up(mac);
+    crate::apple_events::install(mac)?;
     events::install(mac)
 }
 
