@@ -32,6 +32,9 @@ traps! {
 /// Where low memory has the address of each routine above.
 const VECTORS: [u32; 9] = [0x800, 0x804, 0x808, 0x80C, 0x810, 0x814, 0x818, 0x81C, 0x8EE];
 const THE_CRSR: Ptr<Cursor> = Ptr::at(0x844);
+/// The screen that the cursor is on, which applications read to draw there directly.
+const CRSR_BASE: Ptr<Ptr> = Ptr::at(0x898);
+const CRSR_ROW: Ptr<i16> = Ptr::at(0x8AC);
 const CRSR_VIS: Ptr<bool> = Ptr::at(0x8CC);
 /// Zero, less one for each `HideCursor` that no `ShowCursor` has answered.
 const CRSR_STATE: Ptr<i16> = Ptr::at(0x8D0);
@@ -67,6 +70,8 @@ pub(crate) fn start_up(mac: &mut Mac) {
         mac.write(Ptr::at(vector), mac.routine_address(routine.name));
     }
     mac.write(QD_EXIST, 0xFF);
+    mac.write(CRSR_BASE, mac.read(SCRN_BASE));
+    mac.write(CRSR_ROW, SCREEN_ROW_BYTES);
     init_cursor(mac);
 }
 

@@ -7,7 +7,7 @@ const COPY_BITS: u16 = 0xA8EC;
 const PAINT_RECT: u16 = 0xA8A2;
 const LINE_TO: u16 = 0xA891;
 
-/// The least of a few calls, which leaves out the interrupts.
+/// The least of a few calls, which leaves out the interrupts if each takes well under a frame.
 fn cycles(mac: &mut Mac, word: u16, arguments: impl Arguments + Clone) -> f64 {
     let time = |_| {
         move_to(mac, 100, 100);
@@ -58,8 +58,8 @@ fn a_string_is_several_times_faster_than_its_characters() {
 fn time_grows_with_what_is_drawn_and_not_with_what_is_clipped() {
     let mac = &mut blank_screen();
     let [one, two, three] =
-        [100, 200, 300].map(|rows| cycles(mac, PAINT_RECT, (Rect::new(0, 0, 64, rows),)));
+        [20, 40, 60].map(|rows| cycles(mac, PAINT_RECT, (Rect::new(0, 0, 64, rows),)));
     assert!(two > one && (three - two - (two - one)).abs() < 2.0);
-    clip_rect(mac, Rect::new(0, 0, 64, 100)).unwrap();
+    clip_rect(mac, Rect::new(0, 0, 64, 20)).unwrap();
     assert_eq!(cycles(mac, PAINT_RECT, (WIDE_OPEN,)), one);
 }
