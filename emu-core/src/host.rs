@@ -75,6 +75,21 @@ pub enum Input {
     KeyUp(u8),
 }
 
+/// How a host's request to answer the Standard File dialog stands.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileChoice {
+    /// There is none.
+    #[default]
+    None,
+    /// The dialog that is open, or the next one, is to answer with this name or path.
+    Wanted(String),
+    /// It has.
+    Made,
+    /// It lists no such file, but these. A folder's name ends in a colon.
+    Missing(Vec<String>),
+}
+
 /// What a [`Host`] may do while it is called.
 pub struct Console<'a>(pub(crate) &'a mut Machine);
 
@@ -99,6 +114,16 @@ impl Console<'_> {
     /// results are whole up to this cycle.
     pub fn update_plugins(&mut self) {
         self.0.report_all_counts();
+    }
+
+    /// How the latest request to choose a file stands.
+    pub fn file_choice(&self) -> &FileChoice {
+        self.0.file_choice()
+    }
+
+    /// Makes such a request, or clears one that has been answered.
+    pub fn set_file_choice(&mut self, choice: FileChoice) {
+        self.0.set_file_choice(choice);
     }
 
     /// Names this moment to the plugins.

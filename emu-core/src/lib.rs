@@ -31,7 +31,7 @@ mod view;
 pub use bare::{ImageError, flat_image};
 pub use board::{Memory, ROM, buffers, via};
 pub use config::{Model, RamSize, UnknownModel, UnknownRamSize};
-pub use host::{Console, FrameLimit, Host, Input};
+pub use host::{Console, FileChoice, FrameLimit, Host, Input};
 pub use machine::{Handover, Machine};
 pub use notice::{Notice, TrapRoute};
 pub use plugin::{InstructionCount, Plugin, Transfer, TransferKind};

@@ -58,16 +58,23 @@ fn position<'a>(
     let found = spellings
         .iter()
         .find_map(|spell| titles.iter().position(|title| spell(title) == spell(wanted)));
-    found.ok_or_else(|| {
-        let shown = titles.iter().filter(|title| !title.is_empty() && !title.starts_with('-'));
-        let shown: Vec<_> = shown.map(|title| format!("\"{title}\"")).collect();
-        let others = if shown.is_empty() {
-            "There are none".into()
-        } else {
-            format!("There are {}", shown.join(", "))
-        };
-        anyhow!("there is no {noun} \"{wanted}\"\n  {others}.")
-    })
+    found.ok_or_else(|| absence(noun, wanted, titles))
+}
+
+/// The error for something that is not there, with what is.
+pub fn absence<'a>(
+    noun: &str,
+    wanted: &str,
+    titles: impl IntoIterator<Item = &'a String>,
+) -> anyhow::Error {
+    let shown = titles.into_iter().filter(|title| !title.is_empty() && !title.starts_with('-'));
+    let shown: Vec<_> = shown.map(|title| format!("\"{title}\"")).collect();
+    let others = if shown.is_empty() {
+        "There are none".into()
+    } else {
+        format!("There are {}", shown.join(", "))
+    };
+    anyhow!("there is no {noun} \"{wanted}\"\n  {others}.")
 }
 
 #[cfg(test)]

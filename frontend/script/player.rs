@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
-use emu_core::{Console, Input};
+use emu_core::{Console, FileChoice, Input};
 use profiler_plugin::{Profiler, Watch};
 
 use super::action::{Action, Request, Wait};
@@ -141,7 +141,7 @@ impl Attempt {
                 return self.point_at(controls::menu_title(console.view(), title), console);
             }
             Action::PointAtItem(path) => return self.approach_item(path, console),
-            _ => bail!("this step needs the Menu, Control or File Manager"),
+            Action::ChooseFile(name) => return self.choose_file(name, console),
         }
         Ok(true)
     }
@@ -167,6 +167,19 @@ impl Attempt {
             Err(_) if self.waited < TIME_TO_APPEAR => Ok(false),
             Err(absence) => Err(absence),
         }
+    }
+
+    fn choose_file(&self, name: &str, console: &mut Console) -> Result<bool> {
+        match console.file_choice() {
+            FileChoice::Made => {
+                console.set_file_choice(FileChoice::None);
+                return Ok(true);
+            }
+            FileChoice::Missing(names) => return Err(controls::absence("file", name, names)),
+            _ if self.waited >= TIME_TO_APPEAR => bail!("no Standard File dialog came up"),
+            _ => console.set_file_choice(FileChoice::Wanted(name.to_owned())),
+        }
+        Ok(false)
     }
 
     fn is_over(&self, wait: &Wait, console: &Console) -> Result<bool> {

@@ -34,6 +34,7 @@ mod retrace;
 mod sane;
 mod scrap;
 mod sound;
+mod standard_file;
 mod system;
 mod tasks;
 #[cfg(test)]
@@ -72,6 +73,7 @@ const MANAGERS: &[&[&[trap::Routine]]] = &[
     environment::MODULES,
     quickdraw::MODULES,
     resources::MODULES,
+    standard_file::MODULES,
     &[scrap::TRAPS],
     sound::MODULES,
     text::MODULES,

@@ -13,8 +13,8 @@ pub use run::Handover;
 use crate::board::Board;
 use crate::cpu::{Cpu, Registers};
 use crate::{
-    Address, Console, Host, Input, Memory, Model, Notice, Plugin, RamSize, Stop, Transfer,
-    TransferKind, View, via,
+    Address, Console, FileChoice, Host, Input, Memory, Model, Notice, Plugin, RamSize, Stop,
+    Transfer, TransferKind, View, via,
 };
 use counts::Counts;
 use fast::FastPath;
@@ -40,6 +40,7 @@ pub struct Machine {
     /// Absent only while it is being called.
     host: Option<Box<dyn Host>>,
     unread_input: Vec<Input>,
+    file_choice: FileChoice,
 }
 
 impl Machine {
@@ -57,6 +58,7 @@ impl Machine {
             suspended: None,
             host: Some(Box::new(host)),
             unread_input: Vec::new(),
+            file_choice: FileChoice::None,
         }
     }
 
@@ -132,6 +134,16 @@ impl Machine {
     /// Tells the host that the application has asked for an event.
     pub fn report_event_request(&mut self, found: bool) -> Result<(), Stop> {
         self.ask_host(|host, console| host.event_request(console, found))
+    }
+
+    /// What the host wants of the Standard File dialog.
+    pub fn file_choice(&self) -> &FileChoice {
+        &self.file_choice
+    }
+
+    /// Answers that.
+    pub fn set_file_choice(&mut self, choice: FileChoice) {
+        self.file_choice = choice;
     }
 
     /// The input that has reached the machine since the last call.

@@ -190,7 +190,7 @@ fn match_alias(
 ) -> Trap {
     mac.write(count, 0);
     let item = target_of(mac, from, alias)?;
-    let entry = super::calls::info::describe(mac, item, Default::default())?;
+    let entry = super::describe(mac, item, Default::default())?;
     let is_refused = !filter.is_nil()
         && mac.with_variable(false, |mac, quit| {
             mac.call_pascal::<bool>(filter, (entry, quit, data))

@@ -15,11 +15,14 @@ mod restore;
 mod save;
 mod spec;
 mod special_folders;
+#[cfg(test)]
+mod tests;
 mod volumes;
 
 pub use save::SaveReport;
 
 pub(crate) use alias::follow_aliases;
+pub(crate) use calls::info::describe;
 pub(crate) use calls::io::{open, read, write};
 pub(crate) use catalog::{Item, Kind, MOST_SAVED_BYTES, Node};
 pub(crate) use entries::create;
@@ -28,7 +31,7 @@ pub(crate) use forks::{
     write_fork, writer_of,
 };
 pub(crate) use mount::{announce_documents, install_system_file, mount};
-pub(crate) use names::{Location, find, find_file, folder, locate};
+pub(crate) use names::{Location, find, find_file, folder, legal_name, locate};
 pub(crate) use save::{finish, save};
 pub(crate) use spec::{FsSpec, fsp_create};
 pub(crate) use volumes::{
@@ -90,6 +93,11 @@ pub(crate) fn node(mac: &Mac, item: Item) -> Trap<&Node> {
 /// What a folder holds, in order of name.
 pub(crate) fn children(mac: &Mac, folder: Item) -> impl Iterator<Item = (Item, &Node)> {
     mac.state.files.catalog.children(folder)
+}
+
+/// An item, then each folder around it up to the top one.
+pub(crate) fn ancestry(mac: &Mac, item: Item) -> Vec<Item> {
+    mac.state.files.catalog.ancestry(item).map(|(item, _)| item).collect()
 }
 
 /// The running application's file.

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use mac_files::{MacFile, ResourceFork, Volume, mac_roman};
 
 use super::catalog::{Catalog, ROOT_PARENT};
-use super::names::{LONGEST_NAME, fit};
+use super::names::{LONGEST_NAME, fit, legal_name};
 use super::volumes::{self, LONGEST_VOLUME_NAME};
 use super::{FINDER, Item, Kind, Node, forks, node, open_working_directory, restore};
 use crate::low_memory::APP_PARM_HANDLE;
 use crate::prelude::*;
-use crate::{Settings, devices, memory};
+use crate::{Settings, devices, memory, standard_file};
 
 /// The startup volume included.
 const MOST_VOLUMES: usize = 32;
@@ -54,6 +54,7 @@ pub(crate) fn mount(
     forks::install(mac)?;
     roots.into_iter().try_for_each(|root| volumes::attach(mac, root))?;
     volumes::start_up(mac)?;
+    standard_file::start_up(mac);
     devices::install(mac)
 }
 
@@ -107,7 +108,7 @@ impl Builder<'_> {
                     && (&node.file.data, &node.file.resources) == (&file.data, &file.resources)
             })
         };
-        let same = self.catalog.child(home, &fit(&file.name, LONGEST_NAME)).filter(is_same);
+        let same = self.catalog.child(home, &legal_name(&file.name)).filter(is_same);
         (same.unwrap_or_else(|| self.add(home, Kind::File, file.clone())), file.clone())
     }
 
@@ -115,7 +116,7 @@ impl Builder<'_> {
     fn reinstate(&mut self, item: Item, file: MacFile) -> Item {
         let home = self.catalog.home;
         let is_file = |&item: &Item| self.catalog.node(item).is_ok_and(|node| !node.is_folder());
-        let successor = self.catalog.child(home, &fit(&file.name, LONGEST_NAME));
+        let successor = self.catalog.child(home, &legal_name(&file.name));
         let found = Some(item).filter(is_file).or(successor.filter(is_file));
         found.unwrap_or_else(|| self.add(home, Kind::File, file))
     }

@@ -89,6 +89,11 @@ pub(crate) fn find_file(mac: &Mac, volume: i16, folder_id: u32, path: &[u8]) -> 
     Ok(location.item(mac).or_else(in_system).filter(is_file).ok_or(FILE_NOT_FOUND)?)
 }
 
+/// The nearest name that a file can have.
+pub(crate) fn legal_name(name: &str) -> String {
+    fit(name, LONGEST_NAME)
+}
+
 /// A name from outside as a Mac can hold it: in Mac Roman, with no colon, and cut to length.
 pub(super) fn fit(name: &str, longest: usize) -> String {
     let mut bytes = mac_roman::encode(&name.replace(':', "/"));

@@ -10,7 +10,7 @@ use mac_files::MacFile;
 use super::catalog::{Catalog, DEEPEST_FOLDER, MOST_SAVED_BYTES, MOST_SAVED_FILES};
 use super::host_names::{DELETED_LIST, MOUNTS_FOLDER, VOLUME_FOLDER, unescape};
 use super::mount::imported;
-use super::names::{LONGEST_NAME, fit};
+use super::names::legal_name;
 use super::save::{SaveFolder, companion_of};
 use super::{Item, Kind};
 use crate::Settings;
@@ -115,7 +115,7 @@ impl Reader<'_> {
         {
             return Ok(());
         }
-        let name = fit(&unescape(&host_name), LONGEST_NAME);
+        let name = legal_name(&unescape(&host_name));
         if host_type.is_file() {
             let file = self.read_file(name, path)?;
             self.adopt(folder, Kind::File, file, path)?;

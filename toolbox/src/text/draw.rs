@@ -109,3 +109,15 @@ fn transfer(mac: &mut Mac, line: &Typeset, canvas: &Canvas, pen: Point, stretch:
     let image = Image::from_bytes(bounds, canvas.row_bytes(), &canvas.packed());
     draw_image(mac, &image.part(rect(edges)), Rect::from_corners(top_left, bottom_right), mode);
 }
+
+/// Draws as much of `whole` as fits, with an ellipsis for the rest.
+pub(crate) fn draw_within(mac: &mut Mac, whole: &[u8], width: i16) -> Trap {
+    const ELLIPSIS: u8 = 0xC9;
+    let shortened = (0..whole.len()).rev().map(|kept| [&whole[..kept], &[ELLIPSIS]].concat());
+    for candidate in std::iter::once(whole.to_vec()).chain(shortened) {
+        if super::string_width(mac, &candidate)? <= width {
+            return draw_string(mac, &candidate);
+        }
+    }
+    Ok(())
+}

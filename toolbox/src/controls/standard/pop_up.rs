@@ -27,7 +27,6 @@ const TEXT_INDENT: i16 = 14;
 const TITLE_MARGIN: i16 = 3;
 const TRIANGLE_ROWS: i16 = 6;
 const TRIANGLE_ROOM: i16 = 20;
-const ELLIPSIS: u8 = 0xC9;
 
 record! {
     /// `PopupPrivateData`. Applications rely on the first two fields.
@@ -163,7 +162,7 @@ impl PopUp {
         {
             qd::move_to(mac, frame.left.wrapping_add(TEXT_INDENT), baseline);
             text::text_face(mac, item.attributes.style);
-            draw_within(
+            text::draw_within(
                 mac,
                 &item.text,
                 frame.width().saturating_sub(TEXT_INDENT + TRIANGLE_ROOM),
@@ -190,7 +189,7 @@ impl PopUp {
             _ => spare.min(0),
         };
         qd::move_to(mac, area.left.wrapping_add(indent.max(-TITLE_MARGIN)), baseline);
-        draw_within(mac, &title, label.width())
+        text::draw_within(mac, &title, label.width())
     }
 
     fn triangle(&self) -> Region {
@@ -202,15 +201,4 @@ impl PopUp {
         let corner = Point::new(self.frame.right, self.frame.top) + inset;
         triangle.offset(corner.h, corner.v).intersection(&self.frame.into())
     }
-}
-
-/// Draws as much of `whole` as fits, with an ellipsis for the rest.
-fn draw_within(mac: &mut Mac, whole: &[u8], width: i16) -> Trap {
-    let shortened = (0..whole.len()).rev().map(|kept| [&whole[..kept], &[ELLIPSIS]].concat());
-    for candidate in std::iter::once(whole.to_vec()).chain(shortened) {
-        if text::string_width(mac, &candidate)? <= width {
-            return text::draw_string(mac, &candidate);
-        }
-    }
-    Ok(())
 }

@@ -1,0 +1,107 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::*;
+use crate::SaveReport;
+use crate::files::{finish, node};
+
+fn saving_to(folder: &Path) -> Settings {
+    Settings { save_dir: Some(folder.to_owned()), ..Settings::default() }
+}
+
+fn run(settings: &Settings, body: impl FnOnce(&mut Mac)) -> SaveReport {
+    let mac = &mut start_with(settings);
+    body(mac);
+    finish(mac)
+}
+
+fn paths<const N: usize>(paths: [&str; N]) -> std::collections::BTreeSet<PathBuf> {
+    paths.map(PathBuf::from).into()
+}
+
+#[test]
+fn what_one_run_saves_the_next_finds() {
+    let folder = tempfile::tempdir().unwrap();
+    let settings = saving_to(folder.path());
+    let first = run(&settings, |mac| {
+        make(mac, "Disk:System Folder:Preferences:P", "p");
+        by_name(mac, CREATE, "out");
+        let (_, left_open) = open(mac, "out", 3);
+        write(mac, left_open, "o");
+    });
+    assert_eq!(first.written, paths(["out", "%volume/System Folder/Preferences/P"]));
+    assert_eq!(fs::read(folder.path().join("out")).unwrap(), b"o");
+    let second = run(&settings, |mac| {
+        assert_eq!(contents(mac, "Disk:System Folder:Preferences:P"), Ok("p".into()))
+    });
+    assert_eq!(
+        (second.read, second.errors),
+        (paths(["%volume/System Folder/Preferences/P"]), [].into())
+    );
+}
+
+#[test]
+fn deletions_and_renames_outlast_the_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let settings = saving_to(folder.path());
+    run(&settings, |mac| {
+        make(mac, "Mine", "m");
+        assert_eq!([by_name(mac, DELETE, "Notes"), rename(mac, "Levels", "Stages")], [0, 0]);
+    });
+    run(&settings, |mac| {
+        assert_eq!([rename(mac, "Mine", "MINE"), rename(mac, "Stages", "Maps")], [0, 0])
+    });
+    let last = run(&settings, |mac| {
+        let found = ["Notes", ":Levels:First", ":Stages:First", ":Maps:First", "Mine"]
+            .map(|name| contents(mac, name));
+        assert_eq!(found, [Err(-43), Err(-120), Err(-120), Ok("1".into()), Ok("m".into())]);
+    });
+    assert_eq!((last.read, last.errors), (paths(["MINE", "Maps/First"]), [].into()));
+}
+
+#[cfg(unix)]
+#[test]
+fn neither_a_name_nor_a_link_leads_out_of_the_folder() {
+    let top = tempfile::tempdir().unwrap();
+    let (inside, outside) = (top.path().join("saved"), top.path().join("outside"));
+    [&inside, &outside].iter().for_each(|folder| fs::create_dir(folder).unwrap());
+    fs::write(outside.join("secret"), "s").unwrap();
+    std::os::unix::fs::symlink(&outside, inside.join("Levels")).unwrap();
+    std::os::unix::fs::symlink(outside.join("secret"), inside.join("link")).unwrap();
+    let report = run(&saving_to(&inside), |mac| {
+        assert_eq!([contents(mac, "link"), contents(mac, ":Levels:secret")], [Err(-43), Err(-43)]);
+        ["../outside/x", "..", "link", ":Levels:y"].iter().for_each(|name| make(mac, name, "x"));
+    });
+    assert_eq!((report.written, report.errors.len()), (paths(["%2E.", "%2E.%2Foutside%2Fx"]), 2));
+    assert_eq!(
+        (fs::read_dir(&outside).unwrap().count(), fs::read(outside.join("secret")).unwrap()),
+        (1, b"s".to_vec())
+    );
+}
+
+#[test]
+fn in_place_a_neighbour_is_changed_and_an_input_is_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let [input, out] = ["Notes", "out"].map(|name| folder.path().join(name));
+    [&input, &out].iter().for_each(|file| fs::write(file, "").unwrap());
+    let settings =
+        Settings { save_in_place: true, inputs: vec![input.clone()], ..saving_to(folder.path()) };
+    let report =
+        run(&settings, |mac| ["Notes", "out"].iter().for_each(|name| make(mac, name, "x")));
+    assert_eq!([input, out].map(|file| fs::read_to_string(file).unwrap()), ["", "x"]);
+    assert_eq!(report.errors.len(), 1);
+}
+
+#[test]
+fn a_saved_copy_of_another_build_is_not_launched() {
+    let folder = tempfile::tempdir().unwrap();
+    let settings = saving_to(folder.path());
+    run(&settings, |mac| make(mac, "Test", "scores"));
+    run(&settings, |mac| assert_eq!(contents(mac, "Test"), Ok("scores".into())));
+
+    let rebuilt = disk_with_code(b"new");
+    let mac = &mut boot_from(&rebuilt, "Games:Test", &settings, []);
+    let launched = &node(mac, crate::files::application(mac)).unwrap().file;
+    assert_eq!(launched.resources, rebuilt.file("Games:Test").unwrap().resources);
+    assert_eq!(finish(mac).warnings.len(), 1);
+}

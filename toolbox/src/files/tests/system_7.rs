@@ -1,0 +1,66 @@
+use super::*;
+use crate::files::FsSpec;
+
+const HIGH_LEVEL: u16 = 0xAA52;
+const ALIASES: u16 = 0xA823;
+
+fn spec(mac: &mut Mac, folder: u32, path: &str) -> (i16, FsSpec) {
+    let result = mac.place(FsSpec::default());
+    (mac.selector_trap(HIGH_LEVEL, 1, (0_i16, folder, Str255::new(path), result)), mac.read(result))
+}
+
+#[test]
+fn a_file_that_is_not_there_yet_has_a_specification_to_create_it_with() {
+    let mac = &mut start();
+    let (volume, folder) = (mac.place(0_i16), mac.place(0_u32));
+    let arguments = (i16::MIN, ResType::new(b"pref"), false, volume, folder);
+    assert_eq!(mac.selector_trap::<i16>(ALIASES, 0, arguments), 0);
+    let (status, new) = spec(mac, mac.read(folder), "Mine");
+    assert_eq!((status, new.volume), (-43, -1));
+    mac.selector_trap::<i16>(
+        HIGH_LEVEL,
+        4,
+        (new, ResType::new(b"MINE"), ResType::new(b"pref"), 0_i16),
+    );
+    let (_, found) = catalog_call(mac, 9, "Disk:System Folder:Preferences:Mine", 0);
+    assert_eq!(&found.file.finder_info[..8], b"prefMINE");
+}
+
+#[test]
+fn exchanging_files_swaps_their_contents_under_an_open_path() {
+    let mac = &mut start();
+    make(mac, "Temp", "new");
+    let (_, old) = open(mac, "Notes", 1);
+    let pair = (spec(mac, 0, "Temp").1, spec(mac, 0, "Notes").1);
+    assert_eq!(mac.selector_trap::<i16>(HIGH_LEVEL, 15, pair), 0);
+    assert_eq!(contents(mac, "Notes"), Ok("new".into()));
+    assert_eq!(read(mac, IoRequest { requested: 3, ..on(old) }).1, "one");
+}
+
+#[test]
+fn a_folder_cannot_be_moved_into_itself() {
+    let mac = &mut start();
+    let [levels, notes] = ["Levels", "Notes"].map(|name| spec(mac, 0, name).1);
+    assert_eq!(mac.selector_trap::<i16>(HIGH_LEVEL, 12, (levels.clone(), levels.clone())), -122);
+    assert_eq!(mac.selector_trap::<i16>(HIGH_LEVEL, 12, (notes, levels)), 0);
+    assert!(contents(mac, ":Levels:Notes").is_ok());
+}
+
+#[test]
+fn an_alias_follows_its_target_through_a_change_of_name() {
+    let mac = &mut start();
+    let (target, alias) = (spec(mac, 0, "Notes").1, mac.place(Handle::<u8>::NIL));
+    mac.selector_trap::<i16>(ALIASES, 2, (0_u32, target, alias));
+    rename(mac, "Notes", "Diary");
+    let (found, was_changed) = (mac.place(FsSpec::default()), mac.place(false));
+    assert_eq!(
+        mac.selector_trap::<i16>(ALIASES, 3, (0_u32, mac.read(alias), found, was_changed)),
+        0
+    );
+    assert_eq!((mac.read(found), mac.read(was_changed)), (spec(mac, 0, "Diary").1, true));
+    by_name(mac, DELETE, "Diary");
+    assert_eq!(
+        mac.selector_trap::<i16>(ALIASES, 3, (0_u32, mac.read(alias), found, was_changed)),
+        -43
+    );
+}
