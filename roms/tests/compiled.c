@@ -86,6 +86,6 @@ int main(void)
     EXPECT(Structure(7).third == 9);
     EXPECT(TailCaller(20) == 42);
     Spend(1);
-    EXPECT(end_profile("compiled") == 0);
+    EXPECT(end_profile("report") == 0);
     return 0;
 }

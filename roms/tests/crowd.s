@@ -30,7 +30,7 @@ R\number: prologue R\number
 	routine	main
 	start
 	each_routine call
-	report	"crowd"
+	report	"report"
 	rts
 	end_routine main
 

@@ -12,7 +12,7 @@
 	.irp	label, variable, long, fixed, flagged, method, nameless, early, twin, other_twin
 	jsr	\label
 	.endr
-	report	"names"
+	report	"report"
 	rts
 	end_routine main
 
