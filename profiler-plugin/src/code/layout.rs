@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::recording::{Container, RoutineId};
-use crate::symbols::starts::{Survey, follows_exit};
+use crate::symbols::starts::Survey;
 use crate::symbols::{Symbol, Symbols};
 
 /// The bytes from the start of one routine to its end, or to the start of the next.
@@ -60,26 +60,14 @@ impl Layout {
         self.pieces.insert(bytes.start, Piece { end: next, ..Piece::default() });
     }
 
-    /// Whether a routine starts at `offset`, in the piece at `start`, given that control went there
-    /// as it would to one. `is_local` says that it came from the same piece.
-    pub fn can_split(&self, start: u32, offset: u32, is_local: bool) -> bool {
-        let Some(piece) = self.pieces.get(&start).filter(|_| offset != start) else { return false };
-        let can_part = || self.survey.can_part(&self.code, start, offset);
-        match piece.symbol {
-            Some(_) if self.knows_starts => false,
-            // Headers differ in length, so the first name may have taken in part of one.
-            Some(_) => piece.routine.is_none() && self.follows_header(start) || can_part(),
-            // A BSR over a table or a string only fetches its address.
-            None => !is_local || offset as usize >= self.code.len() || self.follows_exit(offset),
-        }
-    }
-
-    fn follows_header(&self, start: u32) -> bool {
-        self.pieces.range(..start).all(|(&earlier, _)| earlier == 0)
-    }
-
-    pub fn follows_exit(&self, offset: u32) -> bool {
-        follows_exit(&self.code, offset)
+    /// Whether the named piece at `start` turns out to begin at `offset`, where control has come as
+    /// it would to a routine.
+    pub fn name_starts_at(&self, start: u32, offset: u32) -> bool {
+        // Headers differ in length, so the first name may have taken in part of one.
+        let follows_header = || self.pieces.range(..start).all(|(&earlier, _)| earlier == 0);
+        let has_run = self.pieces[&start].routine.is_some();
+        !self.knows_starts
+            && (!has_run && follows_header() || self.survey.can_part(&self.code, start, offset))
     }
 
     /// Cuts the piece at `start` in two. A MacsBug name marks an end, so it goes with the second.

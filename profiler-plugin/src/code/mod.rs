@@ -1,5 +1,6 @@
 //! From addresses to routines, while segments come, move and go.
 
+mod discovery;
 mod heap;
 mod instructions;
 mod layout;
@@ -10,6 +11,7 @@ use std::ops::Range;
 
 use emu_core::{Address, Memory, Notice, ROM};
 
+pub(crate) use discovery::Evidence;
 pub(crate) use instructions::InstructionCounts;
 pub(crate) use routines::Routines;
 
@@ -46,17 +48,6 @@ impl From<&Range<Address>> for Span {
 pub(crate) struct Located {
     pub routine: RoutineId,
     pub span: Span,
-}
-
-/// Why control's coming to an address suggests that a routine starts there.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Evidence {
-    /// It was called from this address.
-    Call(Address),
-    /// Another routine jumped there with nothing of its own left on the stack.
-    TailJump,
-    /// A return address was swapped for it.
-    ExitTrampoline,
 }
 
 /// The program's code, and where each part of it is.
@@ -126,44 +117,6 @@ impl Code {
         let place = self.place_of(address);
         let layout = self.layouts.get(&place.container)?;
         layout.pieces.get(&layout.start_of(place.offset)?)?.routine
-    }
-
-    /// Like [`locate`](Self::locate), after making `address` a routine's start if it can be one.
-    pub fn discover(&mut self, memory: &Memory, address: Address, evidence: Evidence) -> Located {
-        let place = self.place_of(address);
-        let start = self.piece_holding(memory, address, place);
-        if start != place.offset {
-            let caller = if let Evidence::Call(from) = evidence { Some(from) } else { None };
-            let caller = caller.map(|from| self.place_of(from));
-            self.split(Place { offset: start, ..place }, place.offset, evidence, caller);
-        }
-        self.locate(memory, address)
-    }
-
-    fn split(&mut self, start: Place, offset: u32, evidence: Evidence, caller: Option<Place>) {
-        let Some(layout) = self.layouts.get_mut(&start.container) else { return };
-        let is_local = caller.is_some_and(|caller| {
-            caller.container == start.container
-                && layout.start_of(caller.offset) == Some(start.offset)
-        });
-        let piece = &layout.pieces[&start.offset];
-        let (routine, is_named) = (piece.routine, piece.symbol.is_some());
-        let is_start = match evidence {
-            Evidence::Call(_) => layout.can_split(start.offset, offset, is_local),
-            Evidence::TailJump => {
-                (routine.is_none() || !is_named && layout.follows_exit(offset))
-                    && layout.can_split(start.offset, offset, false)
-            }
-            Evidence::ExitTrampoline => true,
-        };
-        if is_start {
-            let moves_name = is_named && evidence != Evidence::ExitTrampoline;
-            layout.split(start.offset, offset, moves_name);
-            if let Some(routine) = routine.filter(|_| moves_name) {
-                self.routines.unname(routine, start);
-            }
-            self.has_changed |= routine.is_some();
-        }
     }
 
     /// The start of the piece that holds `address`, which is at `place`.

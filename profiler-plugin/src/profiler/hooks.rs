@@ -1,6 +1,6 @@
 //! The profiler as the machine sees it.
 
-use emu_core::{Cycles, InstructionCount, Notice, Plugin, Stop, Transfer, View};
+use emu_core::{Address, Cycles, InstructionCount, Notice, Plugin, Stop, Transfer, View};
 
 use super::Profiler;
 use crate::recording::{Ending, Mark};
@@ -35,6 +35,10 @@ impl Plugin for Profiler {
         if !self.shadow.events.is_empty() {
             self.handle_events(view);
         }
+    }
+
+    fn wants_branch(&self, from: Address, to: Address) -> bool {
+        self.shadow.may_leave_routine(from, to)
     }
 
     fn interrupt(&mut self, view: View, _level: u8) {

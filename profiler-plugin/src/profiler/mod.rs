@@ -6,7 +6,7 @@ mod spans;
 
 use std::io::Write;
 
-use emu_core::View;
+use emu_core::{Address, View};
 
 pub use results::LiveRow;
 
@@ -35,7 +35,7 @@ pub struct Profiler {
     description: Description,
     ending: Option<Ending>,
     /// Where control was at the last vertical blank, or at the end.
-    pc: emu_core::Address,
+    pc: Address,
 }
 
 /// A routine whose returns are being counted; see [`Profiler::watch`].
@@ -71,7 +71,7 @@ impl Profiler {
             options,
             description,
             ending: None,
-            pc: emu_core::Address::default(),
+            pc: Address::default(),
         })
     }
 
@@ -147,7 +147,7 @@ impl Profiler {
         }
     }
 
-    fn place_of(&self, address: emu_core::Address) -> Option<Place> {
+    fn place_of(&self, address: Address) -> Option<Place> {
         self.shadow.code.is_program(address).then(|| self.shadow.code.place_of(address))
     }
 }

@@ -80,7 +80,8 @@ impl Shadow {
         return_to: Address,
     ) {
         let caller = *self.stack.top();
-        let is_tail = caller.role.is_routine() && caller.return_to == return_to;
+        let is_tail =
+            caller.role.is_routine() && caller.return_to == return_to && caller.entry_sp <= sp;
         if is_tail {
             self.fold_tail(callee.routine);
             // A Pascal routine moves its return address over its arguments before such a jump.
@@ -119,7 +120,7 @@ impl Shadow {
 
     pub(super) fn discover(&mut self, view: View, address: Address, evidence: Evidence) -> Located {
         let located = self.code.discover(view.memory(), address, evidence);
-        self.forget_addresses_if_stale();
+        self.forget_addresses_if_stale(view);
         located
     }
 

@@ -138,6 +138,16 @@ impl Shadow {
         }
     }
 
+    /// Whether a branch may lead from one routine to another, as a tail call does.
+    #[inline]
+    pub fn may_leave_routine(&self, from: Address, to: Address) -> bool {
+        let span = self.stack.top().span;
+        let is_in_known_routine = || {
+            self.code.known_routine(from).is_some_and(|id| self.code.known_routine(to) == Some(id))
+        };
+        !(span.contains(from) && span.contains(to) || is_in_known_routine())
+    }
+
     /// Whether `sp` has passed the top frame and no other, and nobody waits to hear of that.
     #[inline(always)]
     fn is_plain_return(&self, sp: Address) -> bool {
@@ -197,7 +207,7 @@ impl Shadow {
             _ => {}
         }
         self.code.notice(notice);
-        self.forget_addresses_if_stale();
+        self.forget_addresses_if_stale(view);
     }
 
     /// Starts to report the calls and returns of the routines that `name` matches.
@@ -213,8 +223,9 @@ impl Shadow {
         }
     }
 
-    fn forget_addresses_if_stale(&mut self) {
+    fn forget_addresses_if_stale(&mut self, view: View) {
         if std::mem::take(&mut self.code.has_changed) {
+            view.reconsider_branches();
             self.known_calls.fill(None);
             let stacks = self.interrupted.iter_mut().chain(&mut self.threads);
             for frame in stacks.chain([&mut self.stack]).flat_map(|stack| &mut stack.frames) {

@@ -81,6 +81,35 @@ fn recursion_past_the_greatest_depth_keeps_its_figures_and_warns() {
 }
 
 #[test]
+fn an_exit_trampoline_ends_one_level_of_a_recursion_at_a_time() {
+    // Real return addresses go on a stack in A4: MOVEA.W #$7000,A4; MOVEQ #3,D7
+    let mut code = program(|code| code.words(&[0x387C, 0x7000, 0x7E03]).to(BSR, "Sum"));
+    code.routine("Sum", |code| {
+        // MOVE.L 4(A6),-(A4); MOVE.L A0,4(A6)
+        code.words(&LINK).words(&[0x292E, 4]).to(LEA_A0, "Exit").words(&[0x2D48, 4]);
+        code.to(DBRA_D7, "more").to(BRA, "done").label("more").to(BSR, "Sum");
+        code.label("done").burn(100).words(&[UNLK])
+    });
+    code.routine("Exit", |code| code.words(&[0x205C, JMP_A0]));
+    let recording = profile(&code);
+    let exits = stacks(&recording).into_iter().filter(|(stack, _)| stack.ends_with("Exit"));
+    assert_eq!(exits.map(|(_, calls)| calls).collect::<Vec<_>>(), [1; 4]);
+    let sums = recording.nodes.iter().filter(|node| recording[node.routine].name == "Sum");
+    let cycles: Vec<_> = sums.map(|node| node.own.cycles).collect();
+    assert_eq!(cycles[..3], [cycles[0]; 3]);
+}
+
+#[test]
+fn a_bsr_over_a_string_calls_nothing() {
+    let mut code = program(|code| code.to(BSR, "nameless"));
+    code.label("nameless")
+        .repeat(3, |code| code.to(BSR, "past").string(0, "text").label("past").words(&[POP_A0]));
+    code.words(&[RTS]);
+    let nameless = format!("Main>RAM+0x{:X}", code.address("nameless"));
+    assert_stacks(&profile(&code), &[("Main", 1), (&nameless, 1)]);
+}
+
+#[test]
 fn library_code_before_a_name_does_not_take_it() {
     // Through a register, so that only the run shows where each routine starts.
     let call = |code: &mut Assembler, label| _ = code.to(LEA_A0, label).words(&[JSR_A0]);
