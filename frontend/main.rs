@@ -13,6 +13,7 @@ mod screenshot;
 mod script;
 mod session;
 mod sound;
+mod sources;
 mod subject;
 mod summary;
 mod terminal;

@@ -41,7 +41,15 @@ impl Outputs {
 
     /// Tries every output, and says whether all were written.
     pub fn write_all(&self, recording: &Recording) -> bool {
-        terminal::all_succeed(self.paths.iter().map(|path| self.write(path, recording)))
+        let slip = self.options.check(recording);
+        let mut outputs = self.clone();
+        if slip.is_err() {
+            // A slip in a name must not cost the user the run.
+            terminal::note("the reports are written without --only and --idle");
+            (outputs.options.only, outputs.options.idle) = Default::default();
+        }
+        let written = self.paths.iter().map(|path| outputs.write(path, recording));
+        terminal::all_succeed(written.chain([slip.map_err(Into::into)]))
     }
 
     pub fn write(&self, path: &Path, recording: &Recording) -> Result<()> {

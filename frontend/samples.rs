@@ -39,3 +39,29 @@ pub fn named(name: &str) -> Result<&'static Sample> {
         anyhow!("there is no {PREFIX}{name}\n  The samples are {}.", names.join(", "))
     })
 }
+
+/// A source file of a sample, by the path that its ELF file has for it.
+pub fn source(path: &str) -> Option<&'static str> {
+    macro_rules! among {
+        ($($file:literal),*) => {
+            match path {
+                $(concat!("roms/", $file) => Some(include_str!(concat!("../roms/", $file))),)*
+                _ => None,
+            }
+        };
+    }
+    among!(
+        "profile-kit/file.c",
+        "profile-kit/kit.h",
+        "profile-kit/names.c",
+        "profile-kit/report.c",
+        "profile-kit/sampler.c",
+        "profile-kit/stack.c",
+        "profile-kit/trampolines.s",
+        "runtime/arithmetic.s",
+        "runtime/start.s",
+        "runtime/toolbox.h",
+        "samples/bounce/bounce.c",
+        "samples/life/life.c"
+    )
+}

@@ -127,6 +127,7 @@ impl<'a> Session<'a> {
         let view = machine.view();
         let mut profiler = profiler.borrow_mut();
         let (backtrace, mut recording) = (profiler.backtrace(), profiler.recording(view));
+        subject.sources().add_to(&mut recording);
         let mut errors = driver.borrow_mut().finish(view, &stop, &mut recording);
         errors.extend(profiler.verdict().err().map(Into::into));
         let sound = driver.borrow_mut().sound.take_track();

@@ -8,6 +8,7 @@ use profiler_plugin::Program;
 use profiler_plugin::symbols::{self, Symbols};
 
 use crate::samples::{self, Sample};
+use crate::sources::Sources;
 use crate::{terminal, text_file};
 
 /// What Retro68 puts after an application's name for its ELF file.
@@ -80,6 +81,13 @@ impl Subject {
             inputs: vec![file.to_owned()],
             origin: Origin::File(file.to_owned()),
         })
+    }
+
+    pub fn sources(&self) -> Sources {
+        match self.origin {
+            Origin::Sample(_) => Sources::Samples,
+            Origin::File(_) => Sources::Near(self.inputs.clone()),
+        }
     }
 
     /// The program, with names from `symbols` or else from an ELF file that came with it.

@@ -3,17 +3,46 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use profiler_plugin::report::{Format, ReportOptions};
+use profiler_plugin::report::{Format, Limit, ReportOptions, Sort};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reporting")]
 pub struct Reporting {
-    /// Write a report, of the kind that the extension names; repeatable
+    /// Write the output that the extension names: .txt, .vblp, .script, .json, .csv, .md, .html,
+    /// .svg, .folded, .callgrind, .pb.gz or .firefox.json. Repeatable
     #[arg(short = 'o', long, value_name = "PATH", default_value = "-")]
     pub profile_out: Vec<PathBuf>,
-    /// The report for .txt and for -, which is standard output
+    /// The report for .txt and for -, which is standard output: classic, classic-1987, flat, tree,
+    /// hotspots, lines, threads, intervals, traps or laps
     #[arg(long, value_name = "NAME", default_value = "classic")]
     pub format: Format,
+    /// Order rows by name, calls, self or total
+    #[arg(long, value_name = "COLUMN", default_value = "self")]
+    sort: Sort,
+    /// Show only the first N rows
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+    /// Show only rows that reach this, as 2% or a count
+    #[arg(long, value_name = "LIMIT")]
+    cutoff: Option<Limit>,
+    /// Show routines that were never called too
+    #[arg(long)]
+    all: bool,
+    /// Profile only these routines; the time of others goes to their callers. Repeatable
+    #[arg(long, value_name = "GLOB")]
+    only: Vec<String>,
+    /// Do not profile these routines; repeatable
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// Count this routine as waiting; repeatable
+    #[arg(long, value_name = "ROUTINE")]
+    idle: Vec<String>,
+    /// Give each thread its own table
+    #[arg(long)]
+    per_thread: bool,
+    /// Take out the cycles of the guest's profiling trampolines
+    #[arg(long)]
+    subtract_overhead: bool,
     /// Exit with status 3 when more than N laps are late
     #[arg(long, value_name = "N")]
     pub fail_late: Option<usize>,
@@ -21,6 +50,14 @@ pub struct Reporting {
 
 impl Reporting {
     pub fn options(&self) -> ReportOptions {
-        ReportOptions::default()
+        let mut options = ReportOptions::default();
+        (options.sort, options.top, options.cutoff, options.all) =
+            (self.sort, self.top, self.cutoff, self.all);
+        options.only.clone_from(&self.only);
+        options.exclude.clone_from(&self.exclude);
+        options.idle.clone_from(&self.idle);
+        options.per_thread = self.per_thread;
+        options.subtract_overhead = self.subtract_overhead;
+        options
     }
 }

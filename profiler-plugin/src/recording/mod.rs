@@ -9,7 +9,10 @@ mod file;
 mod history;
 mod run;
 mod samples;
+mod totals;
 mod tree;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +22,8 @@ pub use file::ReadError;
 pub use history::{Cost, FrameProfile, Lap, LapProfile, Mark, Profile, Snapshot, Timeline};
 pub use run::{Description, Ending, Warning};
 pub use samples::{SampledFrame, SampledStack, Samples};
-pub use tree::{Counters, Edge, Node, NodeId, RoutineTotals, Split, Thread, ThreadId};
+pub use totals::RoutineTotals;
+pub use tree::{Counters, Edge, Node, NodeId, Split, Thread, ThreadId};
 
 /// No stack in a recording is deeper than this.
 pub const MOST_DEPTH: usize = 500;
@@ -57,6 +61,10 @@ pub struct Recording {
     pub lap_profiles: Vec<LapProfile>,
     /// The intervals between snapshots, in order. The last runs to the end, and may be short.
     pub snapshots: Vec<Snapshot>,
+    /// Source code, by [`SourceLine::file`] and line, around the lines that ran. The profiler reads
+    /// no files, so this is the caller's to fill in.
+    #[serde(default)]
+    pub sources: BTreeMap<String, BTreeMap<u32, String>>,
     /// The moments that the script or the user named.
     pub marks: Vec<Mark>,
     /// Reasons to doubt a figure. Empty for an ordinary run.

@@ -1,6 +1,7 @@
 //! The call tree, and the sums over it.
 
 use std::collections::BTreeMap;
+use std::iter::Sum;
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
@@ -110,7 +111,31 @@ pub struct Split {
     pub idle: u64,
 }
 
+impl AddAssign for Split {
+    fn add_assign(&mut self, other: Self) {
+        self.program += other.program;
+        self.toolbox += other.toolbox;
+        self.interrupt += other.interrupt;
+        self.idle += other.idle;
+    }
+}
+
+impl Sum for Split {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let mut sum = Self::default();
+        parts.for_each(|part| sum += part);
+        sum
+    }
+}
+
 impl Split {
+    /// So many cycles of one kind.
+    pub fn of(kind: Kind, cycles: u64) -> Self {
+        let mut split = Self::default();
+        split.add(kind, cycles);
+        split
+    }
+
     /// Counts `cycles` of this kind.
     pub fn add(&mut self, kind: Kind, cycles: u64) {
         *match kind {
@@ -132,24 +157,6 @@ impl Split {
     }
 }
 
-/// One routine's figures, over every node where it runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct RoutineTotals {
-    /// How often it was entered.
-    pub calls: u64,
-    /// How many calls it made. Waiting is none.
-    pub calls_made: u64,
-    /// What it used itself.
-    pub own: Counters,
-    /// What it used with all that it called, each cycle counted once.
-    pub total: Counters,
-    /// Cycles that went to interrupts and other threads while it was innermost.
-    pub preempted: u64,
-    /// Samples that found it running.
-    pub samples: u64,
-}
-
 /// The calls from one routine to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -165,9 +172,7 @@ pub struct Edge {
 impl Recording {
     /// The measured span, by kind of time.
     pub fn split(&self) -> Split {
-        let mut split = Split::default();
-        self.nodes.iter().for_each(|node| split.add(self[node.routine].kind, node.own.cycles));
-        split
+        self.nodes.iter().map(|node| Split::of(self[node.routine].kind, node.own.cycles)).sum()
     }
 
     /// `node`, then its callers.
@@ -175,9 +180,21 @@ impl Recording {
         std::iter::successors(Some(node), |&node| self[node].parent)
     }
 
-    /// For each node, what it used with all below it.
-    pub fn node_totals(&self) -> Vec<Counters> {
-        let mut totals: Vec<_> = self.nodes.iter().map(|node| node.own).collect();
+    /// What each node used, in the order of the nodes.
+    pub fn costs(&self) -> impl Iterator<Item = Cost> {
+        self.nodes.iter().zip(0..).map(|(&Node { calls, own, preempted, samples, .. }, id)| Cost {
+            node: NodeId(id),
+            calls,
+            own,
+            preempted,
+            samples,
+        })
+    }
+
+    /// For each node, its cycles with those of all below it.
+    pub fn node_totals(&self) -> Vec<Split> {
+        let own = |node: &Node| Split::of(self[node.routine].kind, node.own.cycles);
+        let mut totals: Vec<_> = self.nodes.iter().map(own).collect();
         for (index, node) in self.nodes.iter().enumerate().rev() {
             if let Some(parent) = node.parent {
                 let total = totals[index];
@@ -185,29 +202,6 @@ impl Recording {
             }
         }
         totals
-    }
-
-    /// The figures of each routine, in the order of [`routines`](Self::routines).
-    pub fn routine_totals(&self) -> Vec<RoutineTotals> {
-        let mut rows = vec![RoutineTotals::default(); self.routines.len()];
-        for (node, total) in self.nodes.iter().zip(self.node_totals()) {
-            let row = &mut rows[node.routine.index()];
-            row.calls += node.calls;
-            row.own += node.own;
-            row.preempted += node.preempted;
-            row.samples += node.samples;
-            let Some(parent) = node.parent else {
-                row.total += total;
-                continue;
-            };
-            if self.stack(parent).all(|caller| self[caller].routine != node.routine) {
-                row.total += total;
-            }
-            if self[node.routine].kind != Kind::Idle {
-                rows[self[parent].routine.index()].calls_made += node.calls;
-            }
-        }
-        rows
     }
 
     /// Who called whom, by caller and then callee.
@@ -219,24 +213,6 @@ impl Recording {
             }
         }
         calls.into_iter().map(|((caller, callee), calls)| Edge { caller, callee, calls }).collect()
-    }
-
-    /// The cycles of each thread, in the order of [`threads`](Self::threads).
-    pub fn thread_cycles(&self) -> Vec<u64> {
-        let mut cycles = vec![0; self.threads.len()];
-        for node in &self.nodes {
-            if let Some(thread) = node.thread {
-                cycles[thread.index()] += node.own.cycles;
-            }
-        }
-        cycles
-    }
-
-    /// The cycles that the guest's own profiler spent in its trampolines.
-    pub fn overhead(&self) -> u64 {
-        let is_overhead = |id| self.stack(id).any(|node| self[self[node].routine].is_overhead);
-        let nodes = (0..self.nodes.len()).map(NodeId::at);
-        nodes.filter(|&id| is_overhead(id)).map(|id| self[id].own.cycles).sum()
     }
 
     /// The name of each routine. Those that share one get their file, their segment or their place

@@ -1,36 +1,72 @@
 //! Reports and exports. Each is a pure function of a [`Recording`].
 
-mod classic;
-mod json;
+mod export;
+mod heading;
+mod listing;
+mod options;
+mod reshape;
+mod study;
+mod table;
+mod text;
 
 use std::io::{self, Write};
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::Recording;
+pub use options::{Limit, ReportOptions, Sort};
 
-/// A kind of output.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// Samples by routine, in the layout of 1987.
-    #[default]
-    Classic,
-    /// The same with the 1987 code's total, which is one too many.
-    Classic1987,
-    /// The figures as JSON.
-    Json,
-    /// The recording itself.
-    Recording,
+use crate::Recording;
+use study::Study;
+
+type Writer = fn(&Study, &mut dyn Write) -> io::Result<()>;
+
+macro_rules! formats {
+    ($($(#[$attribute:meta])* $format:ident = $name:literal, $ending:literal, $writer:expr;)*) => {
+        /// A kind of output.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Format {
+            $($(#[$attribute])* $format,)*
+        }
+
+        /// Each format with its name, its extension and its writer, in the order of the variants.
+        const FORMATS: &[(Format, &str, &str, Writer)] = &[$((Format::$format, $name, $ending, $writer),)*];
+    };
 }
 
-/// Each format's name, and its extension unless it is a text report.
-const FORMATS: &[(Format, &str, Option<&str>)] = &[
-    (Format::Classic, "classic", None),
-    (Format::Classic1987, "classic-1987", None),
-    (Format::Json, "json", Some(".json")),
-    (Format::Recording, "vblp", Some(".vblp")),
-];
+formats! {
+    /// Samples by routine, in the layout of 1987.
+    #[default]
+    Classic = "classic", ".txt", text::classic::write;
+    /// The same with the 1987 code's total, which is one too many.
+    Classic1987 = "classic-1987", ".txt", text::classic::write_as_in_1987;
+    /// Calls and exact time by routine.
+    Flat = "flat", ".txt", text::flat::write;
+    /// The call tree, and each routine's callers and callees.
+    Tree = "tree", ".txt", text::tree::write;
+    /// Samples and cycles by instruction.
+    Hotspots = "hotspots", ".txt", text::hotspots::write;
+    /// Cycles by source line.
+    Lines = "lines", ".txt", text::lines::write;
+    /// Each thread's load and counters.
+    Threads = "threads", ".txt", text::threads::write;
+    /// What ran between snapshots.
+    Intervals = "intervals", ".txt", text::intervals::write;
+    /// Toolbox calls by caller.
+    Traps = "traps", ".txt", text::traps::write;
+    /// The lengths of the laps, and what the worst one did.
+    Laps = "laps", ".txt", text::laps::write;
+    /// The recording itself, whole whatever the options.
+    Recording = "vblp", ".vblp", |study, out| study.whole.write(out);
+    /// The run's input.
+    Script = "script", ".script", |study, out| out.write_all(study.whole.run.script.as_deref().unwrap_or_default().as_bytes());
+    /// The figures as JSON.
+    Json = "json", ".json", export::json::write;
+    /// The routines' rows as CSV.
+    Csv = "csv", ".csv", export::csv::write;
+    /// The flat table as Markdown.
+    Markdown = "markdown", ".md", export::markdown::write;
+}
 
 /// A name or an extension that is no [`Format`]'s.
 #[derive(Debug, thiserror::Error)]
@@ -44,12 +80,20 @@ impl Format {
         if name == "-" || name.ends_with(".txt") {
             return Ok(text);
         }
-        let known = || FORMATS.iter().filter_map(|&(format, _, ending)| Some((format, ending?)));
-        let longest = known().filter(|(_, ending)| name.ends_with(ending));
-        longest.max_by_key(|(_, ending)| ending.len()).map(|(format, _)| format).ok_or_else(|| {
-            let endings: Vec<_> = known().map(|(_, ending)| ending).collect();
-            UnknownFormat(format!("an output's name must end in .txt, {}", endings.join(", ")))
-        })
+        let matching = FORMATS.iter().filter(|(_, _, ending, _)| name.ends_with(ending));
+        matching
+            .max_by_key(|(_, _, ending, _)| ending.len())
+            .map(|&(format, ..)| format)
+            .ok_or_else(|| {
+                let mut endings: Vec<_> = FORMATS.iter().map(|&(_, _, ending, _)| ending).collect();
+                endings.dedup();
+                UnknownFormat(format!("an output's name must end in one of {}", endings.join(", ")))
+            })
+    }
+
+    /// Every format, with the name that it is parsed from.
+    pub fn all() -> impl Iterator<Item = (Self, &'static str)> {
+        FORMATS.iter().map(|&(format, name, ..)| (format, name))
     }
 }
 
@@ -57,30 +101,23 @@ impl FromStr for Format {
     type Err = UnknownFormat;
 
     fn from_str(text: &str) -> Result<Self, UnknownFormat> {
-        let found = FORMATS.iter().find(|(_, name, _)| name.eq_ignore_ascii_case(text));
-        found.map(|&(format, ..)| format).ok_or_else(|| {
-            let names: Vec<_> = FORMATS.iter().map(|&(_, name, _)| name).collect();
-            UnknownFormat(format!("the formats are {}", names.join(", ")))
-        })
+        Self::all()
+            .find(|(_, name)| name.eq_ignore_ascii_case(text))
+            .map(|(format, _)| format)
+            .ok_or_else(|| {
+                let names: Vec<_> = Self::all().map(|(_, name)| name).collect();
+                UnknownFormat(format!("the formats are {}", names.join(", ")))
+            })
     }
 }
-
-/// The choices that can be made after a run.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct ReportOptions {}
 
 /// Writes `recording` in `format`.
 pub fn write(
     recording: &Recording,
     format: Format,
-    _options: &ReportOptions,
+    options: &ReportOptions,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    match format {
-        Format::Classic => classic::write(&recording.samples, 0, out),
-        Format::Classic1987 => classic::write(&recording.samples, 1, out),
-        Format::Json => json::write(recording, out),
-        Format::Recording => recording.write(out),
-    }
+    let (.., writer) = FORMATS[format as usize];
+    writer(&Study::new(recording, options), out)
 }

@@ -1,5 +1,6 @@
 //! Interrupts, threads and waiting.
 
+use profiler_plugin::recording::ThreadId;
 use std::num::NonZeroU32;
 
 use emu_core::timing::CYCLES_PER_FRAME;
@@ -18,8 +19,8 @@ fn an_interrupt_is_in_no_total_and_counts_as_time_preempted() {
     let calls = [("(interrupt)", 3), ("(interrupt)>Handler", 3), ("Main", 1), ("Main>Work", 1)];
     assert_stacks(&recording, &calls);
     let work = totals(&recording, "Work");
-    assert_eq!(work.total.cycles, burnt(50_000) + 16);
-    assert_eq!(work.preempted, totals(&recording, "(interrupt)").total.cycles);
+    assert_eq!(work.total.total(), burnt(50_000) + 16);
+    assert_eq!(work.preempted, totals(&recording, "(interrupt)").total.total());
     assert_eq!(recording.threads.len(), 1);
 }
 
@@ -66,8 +67,11 @@ fn each_thread_keeps_its_own_calls_wherever_its_stack_is() {
             ("Other>Yield", 10),
         ];
         assert_stacks(&recording, &calls);
-        let cycles = recording.thread_cycles();
-        assert_eq!(cycles, ["Main", "Other"].map(|name| totals(&recording, name).total.cycles));
+        let cycles = [0, 1].map(|thread| {
+            let nodes = recording.nodes.iter().filter(|node| node.thread == Some(ThreadId(thread)));
+            nodes.map(|node| node.own.cycles).sum::<u64>()
+        });
+        assert_eq!(cycles, ["Main", "Other"].map(|name| totals(&recording, name).total.total()));
         assert_eq!(recording.open.len(), 2);
     }
 }
@@ -85,7 +89,7 @@ fn paced_game() -> Assembler {
 fn a_spin_is_idle_under_the_routine_that_waits_and_its_samples_are_unprofiled() {
     let recording = profile(&paced_game());
     let (wait, idle) = (totals(&recording, "Wait"), totals(&recording, "(idle in Wait)"));
-    assert_eq!(wait.total.cycles, wait.own.cycles + idle.own.cycles);
+    assert_eq!(wait.total.total(), wait.own.cycles + idle.own.cycles);
     assert!(idle.own.cycles > 100 * wait.own.cycles);
     assert_eq!((recording.samples.unprofiled, recording.samples.profiled()), (100, 0));
     let busy = recording.timeline.busy.iter().map(|&busy| u64::from(busy));

@@ -15,7 +15,7 @@ fn a_call_belongs_to_the_caller_and_a_return_to_the_routine_that_returns() {
     let recording = profile(&code);
     let (outer, inner) = (totals(&recording, "Outer"), totals(&recording, "Inner"));
     assert_eq!((outer.own.cycles, inner.own.cycles), (18 + RETURN, burnt(5) + RETURN));
-    assert_eq!(outer.total.cycles, outer.own.cycles + inner.own.cycles);
+    assert_eq!(outer.total.total(), outer.own.cycles + inner.own.cycles);
     // Two fetches each, a long pushed and a long popped.
     assert_eq!((outer.own.instructions, outer.own.reads, outer.own.writes), (2, 6, 2));
 }
@@ -74,7 +74,7 @@ fn recursion_past_the_greatest_depth_keeps_its_figures_and_warns() {
     let deep = totals(&recording, "Deep");
     // A DBRA takes 10 when it branches, and 14 when it does not.
     let cycles = 2999 * (10 + 18 + RETURN) + 14 + RETURN;
-    assert_eq!((deep.calls, deep.own.cycles, deep.total.cycles), (3000, cycles, cycles));
+    assert_eq!((deep.calls, deep.own.cycles, deep.total.total()), (3000, cycles, cycles));
     assert_eq!(stacks(&recording)["Main>After"], 1);
     assert!(recording.nodes.len() <= MOST_DEPTH + 2);
     assert_eq!(warnings(&recording), ["deep-stack"]);

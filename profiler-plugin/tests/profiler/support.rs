@@ -125,8 +125,9 @@ pub fn assert_stacks(recording: &Recording, expected: &[(&str, u64)]) {
 #[track_caller]
 pub fn totals(recording: &Recording, name: &str) -> RoutineTotals {
     let index = recording.routines.iter().position(|routine| routine.name == name);
-    recording.routine_totals()
-        [index.unwrap_or_else(|| panic!("no {name} in {:?}", stacks(recording)))]
+    let index = index.unwrap_or_else(|| panic!("no {name} in {:?}", stacks(recording)));
+    let rows = recording.routine_totals(recording.costs());
+    rows.into_iter().find(|row| row.routine.index() == index).unwrap_or_default()
 }
 
 pub fn warnings(recording: &Recording) -> Vec<&str> {

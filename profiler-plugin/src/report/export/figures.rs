@@ -1,0 +1,69 @@
+//! A routine's row, under the names that JSON and CSV share.
+
+use serde::Serialize;
+
+use crate::recording::Kind;
+use crate::report::study::{Row, Study};
+
+/// Counters are the routine's own. A figure per call is absent for a routine with no calls.
+#[derive(Default, Serialize)]
+pub(super) struct Figures {
+    name: String,
+    kind: Kind,
+    calls: u64,
+    self_cycles: u64,
+    total_cycles: u64,
+    samples: u64,
+    /// The part of the total that is Toolbox time.
+    total_toolbox_cycles: u64,
+    /// The part of the total that is waiting.
+    total_idle_cycles: u64,
+    preempted_cycles: u64,
+    calls_made: u64,
+    instructions: u64,
+    reads: u64,
+    writes: u64,
+    wait_states: u64,
+    self_cycles_per_call: Option<f64>,
+    total_cycles_per_call: Option<f64>,
+    preempted_cycles_per_call: Option<f64>,
+    calls_made_per_call: Option<f64>,
+    instructions_per_call: Option<f64>,
+    reads_per_call: Option<f64>,
+    writes_per_call: Option<f64>,
+    wait_states_per_call: Option<f64>,
+}
+
+/// The rows that the options select.
+pub(super) fn of(study: &Study, rows: Vec<Row>) -> Vec<Figures> {
+    let figures = |row: Row| {
+        let per_call = |sum: u64| {
+            (row.calls > 0).then(|| (100.0 * sum as f64 / row.calls as f64).round() / 100.0)
+        };
+        Figures {
+            name: study.name(row.routine).into(),
+            kind: study.kind(row.routine),
+            calls: row.calls,
+            self_cycles: row.own.cycles,
+            total_cycles: row.total.total(),
+            samples: row.samples,
+            total_toolbox_cycles: row.total.toolbox,
+            total_idle_cycles: row.total.idle,
+            preempted_cycles: row.preempted,
+            calls_made: row.calls_made,
+            instructions: row.own.instructions,
+            reads: row.own.reads,
+            writes: row.own.writes,
+            wait_states: row.own.wait_states,
+            self_cycles_per_call: per_call(row.own.cycles),
+            total_cycles_per_call: per_call(row.total.total()),
+            preempted_cycles_per_call: per_call(row.preempted),
+            calls_made_per_call: per_call(row.calls_made),
+            instructions_per_call: per_call(row.own.instructions),
+            reads_per_call: per_call(row.own.reads),
+            writes_per_call: per_call(row.own.writes),
+            wait_states_per_call: per_call(row.own.wait_states),
+        }
+    };
+    study.select_rows(rows, None).shown.into_iter().map(figures).collect()
+}

@@ -1,0 +1,69 @@
+//! What stands above every table: the machine, the time, and how it splits.
+
+use std::io::{self, Write};
+
+use emu_core::Cycles;
+
+use super::study::{Study, printable};
+use super::table::{MODELLED, count, counted, share};
+
+/// The first line is the title, and each other a sentence.
+pub(crate) fn lines(study: &Study) -> Vec<String> {
+    let (recording, split) = (&*study.recording, study.split);
+    let run = &recording.run;
+    let machine = match run.machine.as_str() {
+        "plus" => "a Mac Plus",
+        "se" => "a Mac SE",
+        "ideal" => "an ideal 68000 with no wait states",
+        _ => "an unknown machine",
+    };
+    let system =
+        if run.system.is_empty() { String::new() } else { format!(", System {}", run.system) };
+    let part = |cycles| share(cycles, split.total());
+    let mut lines = vec![
+        format!("{} on {machine}, {}{system}", run.program, run.ram),
+        format!(
+            "Guest time: {:.3} s, {}, {}.",
+            Cycles(split.total()).as_seconds(),
+            counted(recording.frames, "frame"),
+            counted(split.total(), "cycle"),
+        ),
+        format!(
+            "Program {}, Toolbox {MODELLED}{}, interrupts {MODELLED}{}, idle {}. {MODELLED} marks modelled time.",
+            part(split.program),
+            part(split.toolbox),
+            part(split.interrupt),
+            part(split.idle),
+        ),
+    ];
+    lines.extend(span(study));
+    if study.options.subtract_overhead {
+        let before = split.total() + study.subtracted;
+        let (cycles, share) = (count(study.subtracted), share(study.subtracted, before));
+        lines.push(format!(
+            "Taken out: {cycles} cycles, {share}, in the guest's profiling trampolines."
+        ));
+    }
+    if let Some(ending) = recording.ending.as_ref().filter(|ending| ending.is_failure()) {
+        lines.push(format!("The run failed ({}): {}.", ending.reason, ending.detail));
+    }
+    lines.iter().map(|line| printable(line)).collect()
+}
+
+fn span(study: &Study) -> Option<String> {
+    let options = &study.recording.run.options;
+    let bounds = [
+        ("from the mark", &options.from),
+        ("to the mark", &options.to),
+        ("within", &options.within),
+    ];
+    let bounds: Vec<_> = bounds
+        .iter()
+        .filter_map(|(words, name)| Some(format!("{words} {}", name.as_ref()?)))
+        .collect();
+    (!bounds.is_empty()).then(|| format!("Measured {}.", bounds.join(", ")))
+}
+
+pub(super) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{}\n", lines(study).join("\n"))
+}

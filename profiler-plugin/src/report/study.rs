@@ -1,0 +1,159 @@
+//! What every report starts from.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
+use super::options::{Limit, ReportOptions, Sort};
+use super::reshape;
+use crate::Recording;
+pub(crate) use crate::recording::RoutineTotals as Row;
+use crate::recording::{Cost, Kind, RoutineId, Split, ThreadId};
+
+/// A recording, seen through the options.
+pub(crate) struct Study<'a> {
+    pub recording: Cow<'a, Recording>,
+    /// Before the options reshaped it.
+    pub whole: &'a Recording,
+    pub options: &'a ReportOptions,
+    pub split: Split,
+    /// The cycles that `subtract_overhead` took out.
+    pub subtracted: u64,
+    labels: Vec<String>,
+}
+
+/// The rows that are shown, and those that are not.
+pub(crate) struct Selection<T> {
+    pub shown: Vec<T>,
+    pub hidden: Vec<T>,
+}
+
+impl<'a> Study<'a> {
+    pub(crate) fn new(whole: &'a Recording, options: &'a ReportOptions) -> Self {
+        let recording = if reshape::is_needed(options) {
+            Cow::Owned(reshape::reshape(whole, options))
+        } else {
+            Cow::Borrowed(whole)
+        };
+        let split = recording.split();
+        let labels = recording.labels().iter().map(|label| printable(label)).collect();
+        Self {
+            subtracted: whole.split().total() - split.total(),
+            recording,
+            whole,
+            options,
+            split,
+            labels,
+        }
+    }
+
+    /// A name that no other routine has, with no control characters.
+    pub(crate) fn name(&self, routine: RoutineId) -> &str {
+        &self.labels[routine.index()]
+    }
+
+    pub(crate) fn kind(&self, routine: RoutineId) -> Kind {
+        self.recording[routine].kind
+    }
+
+    pub(crate) fn thread_name(&self, thread: ThreadId) -> String {
+        printable(&self.recording[thread].name)
+    }
+
+    /// The rows' own cycles.
+    pub(crate) fn split_of(&self, rows: &[Row]) -> Split {
+        rows.iter().map(|row| Split::of(self.kind(row.routine), row.own.cycles)).sum()
+    }
+
+    /// The routines that ran, and with `all` the program's others too, in the chosen order.
+    pub(crate) fn rows(&self) -> Vec<Row> {
+        let mut rows = self.rows_of(self.recording.costs());
+        if self.options.all {
+            let mut has_row = vec![false; self.labels.len()];
+            rows.iter().for_each(|row| has_row[row.routine.index()] = true);
+            let others = (0..has_row.len()).filter(|&index| !has_row[index]).map(RoutineId::at);
+            let others = others.filter(|&routine| self.recording[routine].place.is_some());
+            rows.extend(others.map(|routine| Row { routine, ..Row::default() }));
+            self.sort(&mut rows);
+        }
+        rows
+    }
+
+    /// Each thread with its name and its rows, and then the interrupts.
+    pub(crate) fn threads(&self) -> Vec<(String, Vec<Row>)> {
+        let recording = &*self.recording;
+        let mut costs = vec![Vec::new(); recording.threads.len() + 1];
+        for cost in recording.costs() {
+            costs[recording[cost.node].thread.map_or(recording.threads.len(), ThreadId::index)]
+                .push(cost);
+        }
+        let names = recording
+            .threads
+            .iter()
+            .map(|thread| printable(&thread.name))
+            .chain(["interrupts".into()]);
+        names.zip(costs).map(|(name, costs)| (name, self.rows_of(costs))).collect()
+    }
+
+    /// The routines that ran in `costs`, in the chosen order.
+    pub(crate) fn rows_of(&self, costs: impl IntoIterator<Item = Cost>) -> Vec<Row> {
+        let mut rows = self.recording.routine_totals(costs);
+        self.sort(&mut rows);
+        rows
+    }
+
+    fn sort(&self, rows: &mut [Row]) {
+        let key = |row: &Row| if self.options.sort == Sort::Name { 0 } else { self.weight(row) };
+        rows.sort_by_key(|row| (Reverse(key(row)), self.name(row.routine)));
+    }
+
+    fn weight(&self, row: &Row) -> u64 {
+        match self.options.sort {
+            Sort::Calls => row.calls,
+            Sort::Total => row.total.total(),
+            Sort::Own | Sort::Name => row.own.cycles,
+        }
+    }
+
+    /// Applies `top` and `cutoff`, or else the report's own cutoff.
+    pub(crate) fn select_rows(
+        &self,
+        rows: Vec<Row>,
+        usual_cutoff: Option<Limit>,
+    ) -> Selection<Row> {
+        let part =
+            |row: &Row| if self.options.sort == Sort::Calls { row.calls } else { row.own.cycles };
+        let whole = rows.iter().map(part).sum();
+        select(rows, self.options.top, self.options.cutoff.or(usual_cutoff), whole, |row| {
+            self.weight(row)
+        })
+    }
+
+    /// Applies `top` and `cutoff` to other things than routines.
+    pub(crate) fn select<T>(
+        &self,
+        items: Vec<T>,
+        whole: u64,
+        weight: impl Fn(&T) -> u64,
+    ) -> Selection<T> {
+        select(items, self.options.top, self.options.cutoff, whole, weight)
+    }
+}
+
+pub(crate) fn select<T>(
+    items: Vec<T>,
+    top: Option<usize>,
+    cutoff: Option<Limit>,
+    whole: u64,
+    weight: impl Fn(&T) -> u64,
+) -> Selection<T> {
+    let reaches =
+        |item: &T| cutoff.is_none_or(|cutoff| cutoff.compare(weight(item), whole).is_ge());
+    let (mut shown, mut hidden): (Vec<_>, Vec<_>) = items.into_iter().partition(reaches);
+    hidden.extend(shown.drain(top.map_or(shown.len(), |top| top.min(shown.len()))..));
+    Selection { shown, hidden }
+}
+
+/// Names come from the guest and from files, and must not break a line or steer a terminal.
+pub(crate) fn printable(name: &str) -> String {
+    name.replace(char::is_control, "\u{FFFD}")
+}

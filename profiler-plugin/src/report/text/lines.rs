@@ -1,0 +1,108 @@
+//! Cycles by source line.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use crate::report::heading;
+use crate::report::study::{Study, printable};
+use crate::report::table::{Table, count, counted, share};
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct LineCost<'a> {
+    /// Of the line's own instructions.
+    pub cycles: u64,
+    /// Of the calls that were inlined here, which the lines of those functions count as well.
+    pub inlined: u64,
+    pub function: Option<&'a str>,
+}
+
+/// By file and line.
+pub(crate) fn costs<'a>(study: &'a Study) -> BTreeMap<&'a str, BTreeMap<u32, LineCost<'a>>> {
+    let mut files = BTreeMap::<_, BTreeMap<_, LineCost>>::new();
+    for instruction in study.recording.routines.iter().flat_map(|routine| &routine.instructions) {
+        for (depth, source) in instruction.source.iter().enumerate() {
+            let line =
+                files.entry(source.file.as_str()).or_default().entry(source.line).or_default();
+            *(if depth == 0 { &mut line.cycles } else { &mut line.inlined }) += instruction.cycles;
+            line.function = line.function.or(source.function.as_deref());
+        }
+    }
+    files
+}
+
+pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
+    heading::write(study, out)?;
+    let (recording, whole) = (&*study.recording, study.split.total());
+    let sum = |lines: &BTreeMap<u32, LineCost>| lines.values().map(|line| line.cycles).sum::<u64>();
+    let mut files: Vec<_> = costs(study).into_iter().collect();
+    if files.is_empty() {
+        return writeln!(out, "{}", why_none(study));
+    }
+    files.sort_by_key(|(_, lines)| Reverse(sum(lines)));
+
+    let mut ranked: Vec<_> = (files.iter())
+        .flat_map(|(file, lines)| {
+            lines.iter().map(move |(&number, line)| (line.cycles + line.inlined, *file, number))
+        })
+        .collect();
+    ranked.sort_by_key(|&(cycles, ..)| Reverse(cycles));
+    let ranked = study.select(ranked, whole, |&(cycles, ..)| cycles);
+    let shown: std::collections::BTreeSet<_> =
+        ranked.shown.iter().map(|&(_, file, number)| (file, number)).collect();
+
+    let mut table = Table::new(["Cycles", "Share", "Inlined here", "Line", "Source"]);
+    let unless_zero = |number, text| if number > 0 { text } else { String::new() };
+    for (file, lines) in files
+        .iter()
+        .filter(|(file, _)| shown.range((*file, 0)..=(*file, u32::MAX)).next().is_some())
+    {
+        let texts = recording.sources.get(*file);
+        let found =
+            if texts.is_some() { "" } else { " (not found, so each line shows its function)" };
+        table.short_row(
+            [count(sum(lines)), share(sum(lines), whole)],
+            format!("{}{found}", printable(file)),
+        );
+        let context =
+            texts.filter(|_| ranked.hidden.is_empty()).into_iter().flat_map(|texts| texts.keys());
+        let numbers =
+            lines.keys().filter(|&&number| shown.contains(&(*file, number))).chain(context);
+        for &number in numbers.collect::<std::collections::BTreeSet<_>>() {
+            let line = lines.get(&number).copied().unwrap_or_default();
+            let text =
+                texts.and_then(|texts| texts.get(&number)).map(String::as_str).or(line.function);
+            table.row([
+                unless_zero(line.cycles, count(line.cycles)),
+                unless_zero(line.cycles, share(line.cycles, whole)),
+                unless_zero(line.inlined, count(line.inlined)),
+                number.to_string(),
+                printable(text.unwrap_or_default()),
+            ]);
+        }
+        table.blank();
+    }
+    table.write(out)?;
+
+    let instructions = recording.routines.iter().flat_map(|routine| &routine.instructions);
+    let lineless = instructions.filter(|one| one.source.is_empty()).map(|one| one.cycles).sum();
+    if !ranked.hidden.is_empty() {
+        writeln!(out, "Not shown: {}.", counted(ranked.hidden.len(), "more line"))?;
+    }
+    writeln!(
+        out,
+        "Code with no line information took {}, {}.",
+        counted(lineless, "cycle"),
+        share(lineless, whole)
+    )
+}
+
+fn why_none(study: &Study) -> String {
+    let cause = match study.recording.run.symbols.as_str() {
+        "" | "MacsBug names" => "the run had no ELF file".to_owned(),
+        file => format!("{} has no DWARF for the code that ran", printable(file)),
+    };
+    format!(
+        "There are no source lines: {cause}.\nCompile with -g, and keep the ELF file beside the application or give --symbols."
+    )
+}
