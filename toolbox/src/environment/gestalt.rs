@@ -117,9 +117,9 @@ fn software_answer(mac: &Mac, selector: ResType) -> Option<u32> {
     match &selector.0 {
         b"vers" => Some(1),
         b"sysv" => Some(mac.read(SYS_VERSION).into()),
-        // The original QuickDraw, with none of the later features.
+        // The original QuickDraw, and sets of features of which we have none.
         b"qd  " | b"misc" | b"snd " => Some(0),
-        b"qdrw" | b"font" => system_7.then_some(0),
+        b"qdrw" | b"font" | b"edtn" | b"ppc " => system_7.then_some(0),
         b"te  " => if_routine(0xA9CC, 0, if system_7 { 4 } else { 2 }),
         b"tmgr" => if_routine(0xA058, 0, if system_7 { 3 } else { 2 }),
         b"nmgr" => if_routine(0xA05E, 0, 1),
@@ -134,6 +134,7 @@ fn software_answer(mac: &Mac, selector: ResType) -> Option<u32> {
         b"fold" => if_routine(0xA823, 0, 1),
         b"alis" => if_routine(0xA823, 2, 1),
         b"fs  " => if_routine(0xAA52, 1, HAS_FS_SPEC_CALLS),
+        b"ditl" => if_routine(0xA08B, 0x0402, 1).filter(|_| system_7),
         b"rsrc" => if_routine(0xA822, 1, 1),
         b"stdf" => if_routine(0xA9EA, 6, 1).filter(|_| system_7),
         b"pop!" => {

@@ -184,8 +184,9 @@ fn an_enabled_halt_calls_the_handler_or_stops_the_run() {
 #[test]
 fn elementary_functions_agree_with_another_library() {
     use libm::{atan, cos, exp, exp2, expm1, log, log1p, log2, sin, tan};
+    type Function = fn(f64) -> f64;
     let mac = &mut boot();
-    let functions: [(u16, fn(f64) -> f64); 10] = [
+    let functions: [(u16, Function); 10] = [
         (0, log),
         (2, log2),
         (4, log1p),

@@ -9,6 +9,9 @@ pub(crate) struct Routine {
     pub place: Place,
     /// Its name in reports, and the key of its base cost.
     pub name: &'static str,
+    /// Where it is declared, for the coverage page.
+    #[cfg(test)]
+    pub module: &'static str,
     /// What it pops besides its return address and selector.
     pub argument_bytes: u32,
     pub run: fn(&mut Mac, Call) -> Trap,
@@ -36,6 +39,8 @@ macro_rules! traps {
             $crate::trap::Routine {
                 place: $crate::trap::traps!(@place $word $($selector)?),
                 name: stringify!($name),
+                #[cfg(test)]
+                module: module_path!(),
                 argument_bytes: ARGUMENT_BYTES,
                 run: |mac, call| {
                     let _rest = &mut call.clone();

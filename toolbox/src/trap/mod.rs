@@ -2,6 +2,8 @@
 
 mod callback;
 mod cost;
+#[cfg(test)]
+mod coverage;
 mod declare;
 mod dispatch;
 mod marshal;

@@ -1,0 +1,68 @@
+//! Keeps `docs/coverage.md` equal to the declarations.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Place;
+use super::registry::declared;
+
+const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/coverage.md");
+const REWRITE: &str = "UPDATE_COVERAGE";
+
+/// The heading of a top-level module.
+fn manager(module: &str) -> &str {
+    match module {
+        "absent" => "Printing, balloon help, components and program linking",
+        "apple_events" => "Apple events",
+        "controls" => "Controls",
+        "devices" => "Devices",
+        "dialogs" => "Dialogs",
+        "environment" => "Gestalt, parameter RAM and shutting down",
+        "events" => "Events and the desk",
+        "files" => "Files",
+        "international" => "International utilities and scripts",
+        "launch" => "Segments",
+        "lists" => "Lists",
+        "memory" => "Memory",
+        "menus" => "Menus",
+        "processes" => "Processes and threads",
+        "quickdraw" => "QuickDraw",
+        "resources" => "Resources",
+        "retrace" | "tasks" => "Vertical retrace, timers, deferred tasks and notifications",
+        "sane" => "SANE",
+        "scrap" | "text_edit" => "TextEdit and the scrap",
+        "sound" => "Sound",
+        "standard_file" => "Standard File",
+        "text" => "Text and fonts",
+        "trap" | "utilities" => "Utilities",
+        "windows" => "Windows",
+        other => other,
+    }
+}
+
+fn page() -> String {
+    let mut managers = BTreeMap::<&str, BTreeSet<&str>>::new();
+    for routine in declared().filter(|routine| !matches!(routine.place, Place::Address)) {
+        let module = routine.module.split("::").nth(1).unwrap_or_default();
+        managers.entry(manager(module)).or_default().insert(routine.name);
+    }
+    let mut page = format!(
+        "# Toolbox coverage\n\n\
+         These are the calls that vblprof has. Any other trap or selector stops the run and is named, \
+         and `vblprof info` lists the traps that an application seems to use and vblprof lacks.\n\n\
+         `{REWRITE}=1 cargo test -p toolbox coverage` writes this page from the declarations.\n"
+    );
+    for (heading, names) in managers {
+        page += &format!("\n## {heading}\n\n{}\n", Vec::from_iter(names).join(", "));
+    }
+    page
+}
+
+#[test]
+fn the_coverage_page_lists_every_declared_call() {
+    if std::env::var_os(REWRITE).is_some() {
+        std::fs::write(PAGE, page()).unwrap();
+    }
+    let is_current =
+        std::fs::read_to_string(PAGE).is_ok_and(|text| text.replace('\r', "") == page());
+    assert!(is_current, "docs/coverage.md is stale: run this test with {REWRITE}=1");
+}
