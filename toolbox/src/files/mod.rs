@@ -73,6 +73,8 @@ const DIRECTORY_NOT_FOUND: OsErr = OsErr(-120);
 const TOO_MANY_DIRECTORIES: OsErr = OsErr(-121);
 const BAD_MOVE: OsErr = OsErr(-122);
 
+/// The Finder flag of what no list of files shows.
+pub(crate) const INVISIBLE: u16 = 0x4000;
 /// The owner of the working directories that the Finder and Standard File open.
 pub(crate) const FINDER: u32 = u32::from_be_bytes(*b"ERIK");
 

@@ -4,7 +4,7 @@ use mac_files::MacFile;
 
 use super::mount::imported;
 use super::volumes::folder_of;
-use super::{DUPLICATE_NAME, FILE_NOT_FOUND, Item, Kind, node, now, system_folder};
+use super::{DUPLICATE_NAME, FILE_NOT_FOUND, INVISIBLE, Item, Kind, node, now, system_folder};
 use crate::prelude::*;
 
 traps! {
@@ -50,7 +50,10 @@ fn find_folder(
 /// A folder that reaches the save folder only once something is put in it.
 fn inside(mac: &mut Mac, parent: Item, name: &str) -> Trap<Item> {
     node(mac, parent)?;
-    let new = imported(Kind::Folder, MacFile::new(name), now(mac));
+    let mut new = imported(Kind::Folder, MacFile::new(name), now(mac));
+    if parent.is_root() {
+        new.file.info.flags = INVISIBLE;
+    }
     let catalog = &mut mac.state.files.catalog;
     let folder = catalog.child(parent, name).unwrap_or_else(|| catalog.insert(parent, new));
     Ok(node(mac, folder)?.is_folder().then_some(folder).ok_or(DUPLICATE_NAME)?)

@@ -4,13 +4,12 @@ use mac_files::mac_roman;
 
 use super::Question;
 use super::layout::Purpose;
-use crate::files::{self, Item};
+use crate::files::{self, INVISIBLE, Item};
 use crate::prelude::*;
 
 /// The negative of the volume's reference number. Applications set these two to pick the folder.
 const SF_SAVE_DISK: Ptr<i16> = Ptr::at(0x214);
 const CUR_DIR_STORE: Ptr<u32> = Ptr::at(0x398);
-const INVISIBLE: u16 = 0x4000;
 
 pub(super) struct Row {
     /// An alias is listed as what it leads to.

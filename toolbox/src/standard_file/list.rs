@@ -157,6 +157,11 @@ impl List {
     /// Draws the list, its title, and the volume's name in `volume_rect`.
     pub(super) fn draw(&self, mac: &mut Mac, volume_rect: Rect) -> Trap {
         let root = files::ancestry(mac, self.folder).pop().unwrap_or_default();
+        // An application's dialog may let that item start under the scroll bar.
+        let bar = self.scroll_bar.fields(mac).rect.inset(-4, 0);
+        let is_covered = !bar.intersection(volume_rect).is_empty();
+        let left = if is_covered { bar.right } else { volume_rect.left };
+        let volume_rect = Rect { left, ..volume_rect };
         qd::with_normal_pen(mac, |mac| {
             qd::erase_rect(mac, volume_rect)?;
             qd::move_to(mac, volume_rect.left, volume_rect.top.saturating_add(BASELINE));
