@@ -25,6 +25,11 @@ const SAMPLES: &[Sample] = &[
         elf: Some(rom!("life/life.code.bin.gdb")),
     },
     Sample {
+        name: "life-tuned",
+        application: rom!("life/life-tuned.bin"),
+        elf: Some(rom!("life/life-tuned.code.bin.gdb")),
+    },
+    Sample {
         name: "bounce",
         application: rom!("bounce/bounce.bin"),
         elf: Some(rom!("bounce/bounce.code.bin.gdb")),

@@ -1,4 +1,5 @@
-/* Conway's Life on a torus that fills the screen. Built with -pg, it profiles itself with the kit. */
+/* Conway's Life on a torus that fills the screen. Built with -pg, it profiles itself with the kit.
+   With TUNED defined it draws the same pictures sooner, for a comparison of two builds. */
 #include "profile.h"
 #include "toolbox.h"
 
@@ -20,9 +21,15 @@ static QDGlobals qd;
 static GrafPort port;
 
 /* Each row has a copy of its far end on either side. */
+#ifdef TUNED
+/* The cells proper start at even addresses, where the 68000 can reach four at once. */
+static struct { Byte odd, alive[ROWS][1 + COLUMNS + 1]; } __attribute__((aligned(2))) board;
+#define alive board.alive
+#else
 static Byte alive[ROWS][1 + COLUMNS + 1];
+#endif
 /* How many of a cell and its left and right neighbours are alive. */
-static Byte triples[ROWS][COLUMNS];
+static Byte triples[ROWS][COLUMNS] __attribute__((aligned(2)));
 static Byte shown[ROWS][COLUMNS];
 
 static unsigned short NextRandom(void)
@@ -62,11 +69,24 @@ static void ApplyRules(short row)
     const Byte *below = triples[row == ROWS - 1 ? 0 : row + 1];
     Byte *cells = alive[row] + 1;
 
+#ifdef TUNED
+    /* Four cells to a long. No byte's sum is large enough to carry into the next. */
+    typedef unsigned long __attribute__((may_alias)) Four;
+    const Four ones = 0x01010101, *a = (Four *)above, *l = (Four *)level, *b = (Four *)below;
+
+    for (Four *four = (Four *)cells; four < (Four *)(cells + COLUMNS); four++) {
+        Four neighbours = *a++ + *l++ + *b++ - *four;
+        /* 0 for three neighbours, and for two if the cell is alive. */
+        Four miss = (neighbours | *four) ^ 3 * ones;
+        *four = (16 * ones - miss) >> 4 & ones;
+    }
+#else
     for (short column = 0; column < COLUMNS; column++) {
         Byte block_of_nine = above[column] + level[column] + below[column];
         if (block_of_nine != 4)
             cells[column] = block_of_nine == 3;
     }
+#endif
 }
 
 static void NextGeneration(void)
@@ -76,6 +96,11 @@ static void NextGeneration(void)
         ApplyRules(row);
 }
 
+#ifdef TUNED
+/* DrawRow meets every birth and death anyway, and keeps the count. */
+static short living;
+#define CountPopulation() living
+#else
 static short CountPopulation(void)
 {
     short population = 0;
@@ -84,6 +109,7 @@ static short CountPopulation(void)
             population += alive[row][column];
     return population;
 }
+#endif
 
 static inline void PlotCell(Byte *screen, short row_bytes, const Byte *sprite)
 {
@@ -103,6 +129,12 @@ static void DrawRow(short row)
         if (look != looks[column]) {
             looks[column] = look;
             PlotCell(screen + column, row_bytes, sprites[look]);
+#ifdef TUNED
+            if (look == BORN)
+                living++;
+            else if (look == DIED)
+                living--;
+#endif
         }
     }
 }
