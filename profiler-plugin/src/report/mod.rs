@@ -1,7 +1,8 @@
 //! Reports and exports. Each is a pure function of a [`Recording`].
 
-mod export;
+pub(crate) mod export;
 mod heading;
+pub(crate) mod html;
 mod listing;
 mod options;
 mod reshape;
@@ -66,6 +67,18 @@ formats! {
     Csv = "csv", ".csv", export::csv::write;
     /// The flat table as Markdown.
     Markdown = "markdown", ".md", export::markdown::write;
+    /// A page for a browser, in one file.
+    Html = "html", ".html", html::write;
+    /// A flame graph.
+    FlameGraph = "svg", ".svg", export::flame::write;
+    /// Folded stacks, for flame-graph tools.
+    Folded = "folded", ".folded", export::folded::write;
+    /// For KCachegrind and `callgrind_annotate`.
+    Callgrind = "callgrind", ".callgrind", export::callgrind::write;
+    /// For `go tool pprof`.
+    Pprof = "pprof", ".pb.gz", export::pprof::write;
+    /// For the Firefox Profiler.
+    Firefox = "firefox", ".firefox.json", export::firefox::write;
 }
 
 /// A name or an extension that is no [`Format`]'s.

@@ -1,6 +1,13 @@
 //! The outputs that other programs read.
 
+pub(super) mod callgrind;
 pub(super) mod csv;
 mod figures;
+pub(super) mod firefox;
+pub(crate) mod flame;
+pub(crate) mod folded;
 pub(super) mod json;
 pub(super) mod markdown;
+pub(super) mod pprof;
+mod source;
+pub(super) mod walk;

@@ -1,0 +1,62 @@
+// The shape of what data.rs writes. Times are in cycles, and routines and files go by index.
+
+export type Kind = "code" | "trap" | "interrupt" | "idle";
+
+/** Innermost first, where calls were inlined. */
+export type SourceLines = [file: number, line: number][];
+
+export type Instruction = [place: string, text: string, runs: number, cycles: number, SourceLines];
+
+export interface Routine {
+  name: string;
+  kind: Kind;
+  /** Whether it has idle time, which a polling loop's instructions take in. */
+  waits: boolean;
+  code: Instruction[];
+}
+
+export interface Row {
+  routine: number;
+  calls: number;
+  own: number;
+  total: number;
+  /** The part of the total that is modelled. */
+  modelled: number;
+  samples: number;
+}
+
+export type Call = [caller: number, callee: number, count: number, total: number, modelled: number];
+
+/** Only a root names its thread, and only if there are several. */
+export type TreeNode = [depth: number, routine: number, calls: number, own: number, thread: string];
+
+export interface Profile {
+  /** The title, the guest time, its split, and then any remarks. */
+  heading: string[];
+  warnings: string[];
+  secondsPerCycle: number;
+  cyclesPerFrame: number;
+  split: Record<Kind, number>;
+  routines: Routine[];
+  files: { name: string; lines: Record<number, string | undefined> }[];
+  rows: Row[];
+  hiddenRows: number;
+  calls: Call[];
+  /** Each node, and then all that is below it. */
+  tree: TreeNode[];
+  timeline: {
+    firstFrame: number;
+    busy: number[];
+    worst: { frame: number; rows: Row[] }[];
+    marks: { name: string; frame: number }[];
+  };
+  laps: {
+    cycles: number[];
+    late: number[];
+    framesAllowed: number;
+    isModelled: boolean;
+    report: string;
+  };
+  classic: string;
+  sampledStack: string;
+}

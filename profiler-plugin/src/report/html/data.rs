@@ -1,0 +1,149 @@
+//! What the page shows, as JSON. `data.d.ts` gives its shape to the scripts.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use emu_core::Cycles;
+use emu_core::timing::CYCLES_PER_FRAME;
+use serde_json::{Value, json};
+
+use crate::recording::{FrameProfile, RoutineId};
+use crate::report::export::walk;
+use crate::report::listing::Listing;
+use crate::report::study::{Row, Study, printable};
+use crate::report::{Writer, heading, text};
+
+pub(super) fn of(study: &Study) -> io::Result<Value> {
+    let (recording, split) = (&*study.recording, study.split);
+    let (listing, mut files) = (Listing::new(study), Files::default());
+    let rows = study.select_rows(study.rows(), None);
+    let routines = (0..recording.routines.len()).map(RoutineId::at).map(|id| {
+        json!({
+            "name": study.name(id),
+            "kind": study.kind(id),
+            "waits": listing.waits(id),
+            "code": code(study, &listing, id, &mut files),
+        })
+    });
+    let routines: Value = routines.collect();
+    let calls = walk::calls(study).into_iter().map(|((caller, callee), call)| {
+        json!([
+            caller,
+            callee,
+            call.count,
+            call.total.total(),
+            call.total.toolbox + call.total.interrupt
+        ])
+    });
+    let warnings = recording.warnings.iter().map(|warning| printable(&warning.message));
+    Ok(json!({
+        "heading": heading::lines(study),
+        "warnings": warnings.collect::<Value>(),
+        "secondsPerCycle": Cycles(1).as_seconds(),
+        "cyclesPerFrame": CYCLES_PER_FRAME.0,
+        "split": {"code": split.program, "trap": split.toolbox, "interrupt": split.interrupt, "idle": split.idle},
+        "routines": routines,
+        "files": files.to_json(study),
+        "rows": rows.shown.iter().map(row).collect::<Value>(),
+        "hiddenRows": rows.hidden.len(),
+        "calls": calls.collect::<Value>(),
+        "tree": tree(study),
+        "timeline": timeline(study),
+        "laps": laps(study)?,
+        "classic": as_text(study, text::classic::write)?,
+        "sampledStack": recording.samples.stack.to_string(),
+    }))
+}
+
+fn row(row: &Row) -> Value {
+    json!({
+        "routine": row.routine,
+        "calls": row.calls,
+        "own": row.own.cycles,
+        "total": row.total.total(),
+        "modelled": row.total.toolbox + row.total.interrupt,
+        "samples": row.samples,
+    })
+}
+
+/// Nodes and instructions are many, so each is an array and not an object.
+fn tree(study: &Study) -> Value {
+    let steps = walk::steps(study).into_iter().filter(|step| step.total.total() > 0);
+    let node = |step: walk::Step| {
+        let node = &study.recording[step.node];
+        let thread = walk::thread_of_root(study, step).unwrap_or_default();
+        json!([step.depth, node.routine, node.calls, node.own.cycles, thread])
+    };
+    steps.map(node).collect()
+}
+
+fn code<'a>(study: &'a Study, listing: &Listing, id: RoutineId, files: &mut Files<'a>) -> Value {
+    let instructions = study.recording[id].instructions.iter().map(|one| {
+        let (place, text) = listing.line(id, one.offset);
+        let lines: Vec<_> = one.source.iter().map(|at| (files.index(&at.file), at.line)).collect();
+        json!([place, text, one.executions, one.cycles, lines])
+    });
+    instructions.collect()
+}
+
+fn timeline(study: &Study) -> Value {
+    let recording = &*study.recording;
+    let worst = |worst: &FrameProfile| {
+        let rows: Value = study.rows_of(worst.profile.iter().copied()).iter().map(row).collect();
+        json!({"frame": worst.frame, "rows": rows})
+    };
+    let marks = recording
+        .marks
+        .iter()
+        .map(|mark| json!({"name": printable(&mark.name), "frame": mark.frame}));
+    json!({
+        "firstFrame": recording.timeline.first_frame,
+        "busy": recording.timeline.busy,
+        "worst": recording.timeline.worst.iter().map(worst).collect::<Value>(),
+        "marks": marks.collect::<Value>(),
+    })
+}
+
+fn laps(study: &Study) -> io::Result<Value> {
+    let recording = &*study.recording;
+    let laps = &recording.laps;
+    let report = as_text(study, text::laps::write)?;
+    let profiles = recording.lap_profiles.iter().flat_map(|lap| &lap.profile).copied();
+    let made_of = study.split_of(&study.rows_of(profiles));
+    Ok(json!({
+        "cycles": laps.iter().map(|lap| lap.cycles).collect::<Value>(),
+        "late": (0..laps.len()).filter(|&lap| laps[lap].late).collect::<Value>(),
+        "framesAllowed": recording.run.options.lap_frames,
+        "isModelled": made_of.toolbox + made_of.interrupt > 0,
+        // The page has a heading of its own.
+        "report": report.split_once("\n\n").map(|(_, rest)| rest),
+    }))
+}
+
+fn as_text(study: &Study, report: Writer) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    report(study, &mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// The source files, numbered as they are met.
+#[derive(Default)]
+struct Files<'a>(BTreeMap<&'a str, usize>);
+
+impl<'a> Files<'a> {
+    fn index(&mut self, file: &'a str) -> usize {
+        let next = self.0.len();
+        *self.0.entry(file).or_insert(next)
+    }
+
+    fn to_json(&self, study: &Study) -> Value {
+        let mut files = vec![Value::Null; self.0.len()];
+        for (&name, &index) in &self.0 {
+            let lines = study.recording.sources.get(name).into_iter().flatten();
+            let lines: BTreeMap<_, _> =
+                lines.map(|(number, text)| (number, printable(text))).collect();
+            files[index] = json!({"name": printable(name), "lines": lines});
+        }
+        files.into()
+    }
+}

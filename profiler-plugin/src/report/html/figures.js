@@ -1,0 +1,84 @@
+// Numbers and names as the page writes them.
+
+import { element } from "./dom.js";
+
+/** @import { Kind } from "./data.d.ts" */
+/** @import { Content } from "./dom.js" */
+
+const GROUPED = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+
+/** @param {number} number */
+export function count(number) {
+  return GROUPED.format(number);
+}
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export function counted(number, noun) {
+  return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/**
+ * A share of nothing is 0.
+ * @param {number} part
+ * @param {number} whole
+ */
+export function percent(part, whole) {
+  return whole === 0 ? 0 : (100 * part) / whole;
+}
+
+/**
+ * @param {number} part
+ * @param {number} whole
+ */
+export function share(part, whole) {
+  return `${percent(part, whole).toFixed(1)}%`;
+}
+
+/** @param {Kind} kind */
+export function isModelledKind(kind) {
+  return kind === "trap" || kind === "interrupt";
+}
+
+/**
+ * A figure, set apart if some of it is modelled.
+ * @param {string} text
+ * @param {boolean} isModelled
+ * @returns {Content}
+ */
+export function figure(text, isModelled) {
+  return isModelled && text ? element("span", "modelled", `~${text}`) : text;
+}
+
+/**
+ * A figure over a bar of its size.
+ * @param {Content} content
+ * @param {number} width In per cent.
+ * @param {Kind} kind
+ */
+export function meter(content, width, kind) {
+  const bar = element("span", `bar ${kind}`);
+  bar.style.width = `${width}%`;
+  return element("span", "meter", bar, element("span", "", content));
+}
+
+/**
+ * A name, after the colour of its kind of time.
+ * @param {{ name: string, kind: Kind }} routine
+ */
+export function nameOf({ name, kind }) {
+  const label = element("span", "", element("span", `swatch ${kind}`), name);
+  label.title = name;
+  return label;
+}
+
+/**
+ * A text report, with its modelled figures set apart as the others are.
+ * @param {string} text
+ */
+export function markedText(text) {
+  const parts = text.split(/(~\d[\d,.]*)/);
+  return parts.map((part, index) => (index % 2 ? element("span", "modelled", part) : part));
+}

@@ -1,0 +1,154 @@
+// A table that sorts, works by keyboard, and makes its rows only as they are scrolled to.
+
+import { button, clamp, element, onKeys } from "./dom.js";
+
+/** @import { Content } from "./dom.js" */
+
+/**
+ * @template T
+ * @typedef {object} Column
+ * @property {string} title
+ * @property {(row: T) => Content} cell
+ * @property {(row: T) => number | string} [key] What it sorts by, if it does.
+ * @property {string} [className] `name` or `text` for words, which stand to the left.
+ */
+
+const ROWS_AT_A_TIME = 100;
+const ROWS_IN_A_PAGE = 15;
+
+/** @template T */
+export class Table {
+  element = element("div", "table");
+  #body = element("tbody");
+  /** @type {T[]} */
+  #rows = [];
+  /** @type {T | undefined} */
+  #chosen;
+  /** @type {{ key: (row: T) => number | string, sign: number } | undefined} */
+  #order;
+  #columns;
+  #onChoose;
+
+  /**
+   * @param {string} label
+   * @param {Column<T>[]} columns
+   * @param {(row: T) => void} [onChoose] With it, a click or an arrow key chooses a row.
+   */
+  constructor(label, columns, onChoose) {
+    this.#columns = columns;
+    this.#onChoose = onChoose;
+    const head = element("tr", "", ...columns.map((column) => this.#heading(column)));
+    const table = element("table", "", element("thead", "", head), this.#body);
+    table.ariaLabel = label;
+    this.element.append(table);
+    this.element.addEventListener("scroll", () => {
+      const { scrollTop, scrollHeight, clientHeight } = this.element;
+      if (scrollTop + 2 * clientHeight > scrollHeight) this.#makeRows(this.#body.rows.length);
+    });
+    if (onChoose) this.#letRowsBeChosen(table);
+    else this.element.tabIndex = 0;
+  }
+
+  /** @param {T[]} rows */
+  show(rows) {
+    this.#rows = [...rows];
+    if (this.#order) {
+      const { key, sign } = this.#order;
+      this.#rows.sort((a, b) => sign * (Number(key(a) > key(b)) - Number(key(a) < key(b))));
+    }
+    this.#body.replaceChildren();
+    this.element.scrollTop = 0;
+    this.#makeRows(0);
+    return this;
+  }
+
+  /**
+   * Scrolls the table, and not the page, until a row is in sight.
+   * @param {T} row
+   */
+  reveal(row) {
+    const index = this.#rows.indexOf(row);
+    if (index < 0) return undefined;
+    this.#makeRows(index);
+    const made = this.#body.rows[index];
+    const { scrollTop, clientHeight } = this.element;
+    const margin = 2 * made.offsetHeight;
+    if (made.offsetTop < scrollTop + margin || made.offsetTop + margin > scrollTop + clientHeight) {
+      this.element.scrollTop = made.offsetTop - clientHeight / 2;
+    }
+    return made;
+  }
+
+  /**
+   * Marks a row as the chosen one, or none.
+   * @param {T | undefined} row
+   */
+  mark(row) {
+    this.#chosen = row;
+    for (const made of this.#body.querySelectorAll("[aria-selected]")) made.ariaSelected = null;
+    const made = row === undefined ? undefined : this.reveal(row);
+    if (made) made.ariaSelected = "true";
+    return made;
+  }
+
+  /**
+   * Chooses a row, and gives it the keyboard.
+   * @param {number} index
+   */
+  choose(index) {
+    const row = this.#rows[clamp(index, 0, this.#rows.length - 1)];
+    if (row === undefined) return;
+    this.mark(row)?.focus({ preventScroll: true });
+    this.#onChoose?.(row);
+  }
+
+  /** @param {Column<T>} column */
+  #heading({ title, key, className }) {
+    const heading = element("th", className, title);
+    if (!key) return heading;
+    const sort = () => {
+      // Names start from A, and figures from the largest.
+      const sign = this.#order?.key === key ? -this.#order.sign : className ? 1 : -1;
+      this.#order = { key, sign };
+      for (const other of this.element.querySelectorAll("th")) other.ariaSort = null;
+      heading.ariaSort = sign > 0 ? "ascending" : "descending";
+      this.show(this.#rows);
+    };
+    heading.replaceChildren(button(title, sort));
+    return heading;
+  }
+
+  /** @param {HTMLTableElement} table */
+  #letRowsBeChosen(table) {
+    table.role = "grid";
+    this.#body.tabIndex = 0;
+    const move = (/** @type {number} */ by) => () =>
+      this.choose(this.#rows.indexOf(/** @type {T} */ (this.#chosen)) + by);
+    onKeys(this.#body, {
+      ArrowDown: move(1),
+      ArrowUp: move(-1),
+      PageDown: move(ROWS_IN_A_PAGE),
+      PageUp: move(-ROWS_IN_A_PAGE),
+      Home: move(-Infinity),
+      End: move(Infinity),
+    });
+    this.#body.addEventListener("click", ({ target }) => {
+      const made = target instanceof Element && target.closest("tr");
+      if (made) this.choose(made.sectionRowIndex);
+    });
+  }
+
+  /**
+   * Makes the rows up to `index`, and some more.
+   * @param {number} index
+   */
+  #makeRows(index) {
+    for (const row of this.#rows.slice(this.#body.rows.length, index + ROWS_AT_A_TIME)) {
+      const cells = this.#columns.map(({ cell, className }) => element("td", className, cell(row)));
+      const made = element("tr", "", ...cells);
+      if (this.#onChoose) made.tabIndex = -1;
+      if (row === this.#chosen) made.ariaSelected = "true";
+      this.#body.append(made);
+    }
+  }
+}
