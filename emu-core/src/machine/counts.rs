@@ -1,5 +1,6 @@
 //! Executions and cycles by instruction address.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::{Address, Cycles, InstructionCount};
@@ -10,18 +11,24 @@ const PAGE_BYTES: u32 = 512;
 type Page = [(u64, Cycles); PAGE_BYTES as usize / 2];
 
 /// Only pages that hold running code exist.
-pub(super) struct Counts(Vec<Option<Box<Page>>>);
+pub(super) struct Counts {
+    pages: Vec<Option<Box<Page>>>,
+    /// The start of each that exists.
+    starts: BTreeSet<u32>,
+}
 
 impl Counts {
     pub(super) fn new() -> Self {
-        Self(vec![None; (Address::SPACE / PAGE_BYTES) as usize])
+        Self { pages: vec![None; (Address::SPACE / PAGE_BYTES) as usize], starts: BTreeSet::new() }
     }
 
     /// The executions and cycles at `address`.
     #[inline]
     pub(super) fn at(&mut self, address: Address) -> &mut (u64, Cycles) {
-        let page = self.0[(address.get() / PAGE_BYTES) as usize]
-            .get_or_insert_with(|| Box::new([Default::default(); _]));
+        let page = self.pages[(address.get() / PAGE_BYTES) as usize].get_or_insert_with(|| {
+            self.starts.insert(address.get() / PAGE_BYTES * PAGE_BYTES);
+            Box::new([Default::default(); _])
+        });
         &mut page[(address.get() % PAGE_BYTES / 2) as usize]
     }
 
@@ -38,9 +45,12 @@ impl Counts {
 
     /// Takes the counts of every page that `range` touches.
     pub(super) fn drain(&mut self, range: &Range<Address>) -> Vec<InstructionCount> {
-        let mut counts = Vec::new();
-        for start in Self::pages(range).step_by(PAGE_BYTES as usize) {
-            let Some(page) = self.0[(start / PAGE_BYTES) as usize].take() else { continue };
+        let (mut counts, pages) = (Vec::new(), Self::pages(range));
+        while let Some(&start) =
+            self.starts.range(pages.start..).next().filter(|&&at| at < pages.end)
+        {
+            self.starts.remove(&start);
+            let Some(page) = self.pages[(start / PAGE_BYTES) as usize].take() else { continue };
             let addresses = (start..).step_by(2).map(Address::new);
             counts.extend(addresses.zip(*page).filter(|(_, entry)| entry.0 > 0).map(
                 |(address, (executions, cycles))| InstructionCount { address, executions, cycles },

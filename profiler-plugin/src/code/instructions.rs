@@ -57,8 +57,9 @@ impl InstructionCounts {
         Some((place, seen))
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
+    /// The rows stay, for the samples that refer to them.
+    pub fn forget_cycles(&mut self) {
+        self.0.values_mut().for_each(|seen| (seen.executions, seen.cycles) = (0, 0));
     }
 
     /// Every routine that has run with its instructions, then the named ones that have not.

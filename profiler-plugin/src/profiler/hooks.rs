@@ -59,7 +59,7 @@ impl Plugin for Profiler {
     }
 
     fn executed(&mut self, view: View, counts: &[InstructionCount]) {
-        if self.gate.was_open(view.clock()) {
+        if self.gate.was_open(view.clock()) && self.gate.counts_instructions() {
             self.counts.add(&mut self.shadow.code, view.memory(), counts);
         }
     }

@@ -3,6 +3,7 @@
 mod hooks;
 mod results;
 mod spans;
+mod warnings;
 
 use std::io::Write;
 
@@ -94,7 +95,7 @@ impl Profiler {
         self.post(view);
         self.ledger = Ledger::new(self.options.snapshot_every.is_some());
         self.sampler.reset();
-        self.counts.clear();
+        self.counts.forget_cycles();
         self.log.reset();
     }
 
@@ -123,8 +124,7 @@ impl Profiler {
         if self.sampler.lacks_chosen_stack() {
             return Err(Error::NoGuestStack);
         }
-        let is_reached = |name: &&String| self.marks.iter().any(|mark| mark.name == **name);
-        if let Some(from) = self.options.from.as_ref().filter(|from| !is_reached(from)) {
+        if let Some(from) = self.options.from.as_ref().filter(|from| !self.has_reached(from)) {
             return Err(Error::MarkNotReached(from.clone()));
         }
         let routines = &self.shadow.code.routines.rows;
@@ -137,6 +137,10 @@ impl Profiler {
             }
         }
         Ok(())
+    }
+
+    fn has_reached(&self, name: &str) -> bool {
+        self.marks.iter().any(|mark| mark.name == name)
     }
 
     /// Brings the ledger up to this cycle.

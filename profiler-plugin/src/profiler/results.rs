@@ -6,9 +6,8 @@ use std::collections::BTreeMap;
 use emu_core::{Address, View};
 
 use super::Profiler;
-use crate::recording::{Kind, MOST_DEPTH, Recording, Thread, Warning};
-use crate::sampling::lockstep;
-use crate::shadow::{MOST_NODES, Role};
+use crate::recording::{Kind, Recording, Thread};
+use crate::shadow::Role;
 
 const LONGEST_BACKTRACE: usize = 40;
 
@@ -62,52 +61,6 @@ impl Profiler {
         recording.samples = self.sampler.classic(view, shadow, &recording);
         recording.warnings = self.warnings(&recording);
         recording
-    }
-
-    fn warnings(&self, recording: &Recording) -> Vec<Warning> {
-        let mut warnings = Vec::from_iter(lockstep::check(recording, &self.sampler.shadow_hits));
-        let mut warn = |code, message: String| warnings.push(Warning::new(code, message));
-        const STILL_EXACT: &str = "Calls and self cycles are exact; totals and callers may not be.";
-        if self.shadow.tree.is_too_deep {
-            warn(
-                "deep-stack",
-                format!(
-                    "calls went over {MOST_DEPTH} deep, and those below are shown at that depth. {STILL_EXACT}"
-                ),
-            );
-        }
-        if self.shadow.tree.is_too_large {
-            warn(
-                "many-stacks",
-                format!(
-                    "the run had over {MOST_NODES} different stacks, and later ones keep only their last call. {STILL_EXACT}"
-                ),
-            );
-        }
-        if self.ending.is_some() {
-            let is_missed = |name: &&String| !self.marks.iter().any(|mark| mark.name == **name);
-            if let Some(to) = self.options.to.as_ref().filter(is_missed) {
-                warn(
-                    "mark-not-reached",
-                    format!("the run never reached the mark {to}, so measuring went on to its end"),
-                );
-            }
-            if let Some(within) =
-                self.options.within.as_ref().filter(|_| recording.split().total() == 0)
-            {
-                warn(
-                    "nothing-measured",
-                    format!("{within} was never called while measuring was on"),
-                );
-            }
-            if let Some(lap) = self.options.lap.as_ref().filter(|_| recording.laps.is_empty()) {
-                warn(
-                    "no-laps",
-                    format!("no call of {lap} both began and ended in the measured span"),
-                );
-            }
-        }
-        warnings
     }
 
     /// What each routine has used in the frames that ended since the last call, most cycles first.

@@ -7,6 +7,10 @@ use crate::recording::{Container, NodeId, Place, Routine};
 use crate::shadow::{Event, Shadow};
 use crate::{Error, RoutineName};
 
+/// Collecting the counts by instruction at each end of a span takes as long as thousands of calls
+/// do, so past this many spans they are given up.
+pub(super) const MOST_COUNTED_SPANS: u64 = 100_000;
+
 /// A routine that the user has named, and how many of its calls are open.
 pub(super) struct Trigger {
     pub name: RoutineName,
@@ -57,15 +61,21 @@ pub(super) struct Gate {
     is_between_marks: bool,
     /// When it last opened or closed, and whether the cycle before was measured.
     last_change: (Cycles, bool),
+    /// How often it has opened.
+    spans: u64,
 }
 
 impl Gate {
     pub fn new(is_between_marks: bool, within: Option<Trigger>) -> Self {
-        Self { within, is_between_marks, last_change: (Cycles(0), false) }
+        Self { within, is_between_marks, last_change: (Cycles(0), false), spans: 0 }
     }
 
     pub fn is_open(&self) -> bool {
         self.is_between_marks && self.within.as_ref().is_none_or(|within| within.open > 0)
+    }
+
+    pub fn counts_instructions(&self) -> bool {
+        self.spans <= MOST_COUNTED_SPANS
     }
 
     /// Whether the cycles that ended at `now` were measured.
@@ -148,7 +158,12 @@ impl Profiler {
             self.ledger.laps.abandon();
             self.gate.last_change = (view.clock(), before);
             self.sampler.is_partial = true;
-            view.request_counts();
+            self.gate.spans += u64::from(!was_open);
+            if self.gate.counts_instructions() {
+                view.request_counts();
+            } else if self.gate.spans == MOST_COUNTED_SPANS + 1 {
+                self.counts.forget_cycles();
+            }
         }
     }
 

@@ -56,6 +56,7 @@ impl Survey {
     /// Reads straight through. Data reads as nonsense, so a call counts only if its target looks
     /// like a start.
     fn sweep(&mut self, code: &[u8], gap: Range<u32>) {
+        let looks_like_start = |at| follows_exit(code, at) || word(code, at) == LINK_A6;
         self.starts.insert(gap.start);
         let mut at = gap.start;
         while at < gap.end.min(Address::SPACE) {
@@ -65,16 +66,16 @@ impl Survey {
                 (Instruction::Link(AddressRegister(6), _), _) if follows_exit(code, at) => {
                     self.starts.insert(at);
                 }
-                (call, Some(target)) if call.is_call() && is_relative(code, at) => {
-                    if follows_exit(code, target) || word(code, target) == LINK_A6 {
-                        self.starts.insert(target);
-                    }
+                (call, Some(target))
+                    if call.is_call() && is_relative(code, at) && looks_like_start(target) =>
+                {
+                    self.starts.insert(target);
                 }
                 (Instruction::Branch(Condition::True, ..), _) => {}
-                (Instruction::Branch(..) | Instruction::DecrementAndBranch(..), Some(target)) => {
-                    if gap.contains(&target) {
-                        self.ties.push(at.min(target)..at.max(target));
-                    }
+                (Instruction::Branch(..) | Instruction::DecrementAndBranch(..), Some(target))
+                    if gap.contains(&target) =>
+                {
+                    self.ties.push(at.min(target)..at.max(target));
                 }
                 _ => {}
             }

@@ -231,7 +231,7 @@ impl Plugin for ByAddress {
 
 fn check(seed: u64) {
     let routines = generate(&mut Rng::with_seed(seed));
-    let (code, labels) = emit(&routines, seed % 3 != 0);
+    let (code, labels) = emit(&routines, !seed.is_multiple_of(3));
     let model = [Model::Ideal, Model::Plus][seed as usize % 2];
     let machine = || Machine::new(model, RamSize::default(), FrameLimit(10_000));
     let (mut unwatched, mut counted, mut profiled) = (machine(), machine(), machine());

@@ -55,6 +55,22 @@ fn within_covers_that_routine_alone_down_to_its_instructions() {
 }
 
 #[test]
+fn within_a_routine_called_very_often_keeps_the_tree_and_gives_up_the_instructions() {
+    let mut code = program(|code| code.repeat(51_000, |code| code.to(BSR, "Tiny").to(BSR, "Tiny")));
+    code.routine("Tiny", |code| code);
+    let recording = profile_with(&code, options(|options| options.within = Some("Tiny".into())));
+    assert_eq!(recording.split().total(), 102_000 * 16);
+    assert!(
+        recording
+            .routines
+            .iter()
+            .flat_map(|routine| &routine.instructions)
+            .all(|row| row.cycles == 0)
+    );
+    assert_eq!(warnings(&recording), ["no-instruction-counts"]);
+}
+
+#[test]
 fn marks_bound_every_figure() {
     let between = options(|options| {
         (options.from, options.to) = (Some("go".into()), Some("stop".into()));
