@@ -15,7 +15,8 @@ SECTIONS
         *(.data .data.*)
         . = ALIGN(4);
     }
-    .bss : {
+    /* The linker drops an empty .data, and its address with it. */
+    .bss 0x800000 + SIZEOF(.data) : {
         *(.bss .bss.* COMMON)
         . = ALIGN(4) + 4;
         globals_size = ABSOLUTE(. - 0x800000);
