@@ -110,6 +110,7 @@ record! {
 /// Says what went wrong, from the exception's frame on the stack.
 pub(crate) fn describe_fault(mac: &Mac, vector: Vector) -> String {
     const IS_READ: u16 = 1 << 4;
+    const IS_DATA: u16 = 1;
 
     match vector {
         Vector::ADDRESS_ERROR => {
@@ -119,7 +120,9 @@ pub(crate) fn describe_fault(mac: &Mac, vector: Vector) -> String {
                 return format!("{}: {vector} in a long branch", needs::complaint("a 68020"));
             }
             let access = if status & IS_READ != 0 { "read from" } else { "write to" };
-            format!("{vector}: a word {access} the odd address {target:?}")
+            let hint =
+                if status & IS_DATA != 0 { ", which only a 68020 or later allows" } else { "" };
+            format!("{vector}: a word {access} the odd address {target:?}{hint}")
         }
         Vector::ILLEGAL_INSTRUCTION | Vector::LINE_F => {
             let at: Address = mac.read(mac.sp::<u16>().after::<Ptr>()).address();

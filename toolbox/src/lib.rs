@@ -8,6 +8,7 @@
 
 mod absent;
 mod apple_events;
+mod components;
 mod controls;
 mod devices;
 mod dialogs;
@@ -65,6 +66,7 @@ const MANAGERS: &[&[&[trap::Routine]]] = &[
     memory::MODULES,
     international::MODULES,
     absent::MODULES,
+    components::MODULES,
     apple_events::MODULES,
     processes::MODULES,
     tasks::MODULES,

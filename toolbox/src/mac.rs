@@ -15,6 +15,8 @@ pub(crate) struct Mac {
     /// How many native routines are waiting for guest code.
     pub nesting: u16,
     pub latest_patched_trap: TrapWord,
+    /// What the routine that is returning pops besides its declared arguments.
+    pub further_argument_bytes: u32,
     pub state: ManagerState,
 }
 
@@ -23,6 +25,10 @@ pub(crate) struct Mac {
 pub(crate) struct ManagerState {
     pub scripts: crate::international::State,
     pub balloons: crate::absent::State,
+    pub text_services: crate::absent::Documents,
+    pub components: crate::components::State,
+    pub clean_globals: crate::launch::CleanGlobals,
+    pub edit_hooks: crate::text_edit::Hooks,
     pub apple_events: crate::apple_events::State,
     pub process: crate::processes::State,
     pub tasks: crate::tasks::State,
@@ -36,6 +42,26 @@ pub(crate) struct ManagerState {
     pub sound: crate::sound::State,
     /// What `GetMaskTable` gives, once it has been asked.
     pub mask_table: Ptr<[u16; 48]>,
+    /// What a disk's driver gives as its icon, once it has been asked.
+    pub disk_icon: Ptr,
+}
+
+impl ManagerState {
+    /// Keeps only what outlasts an application.
+    pub(crate) fn forget_application(&mut self) {
+        let old = std::mem::take(self);
+        *self = Self {
+            clean_globals: old.clean_globals,
+            environment: old.environment,
+            completions: old.completions,
+            files: old.files,
+            scrap_file: old.scrap_file,
+            sound: old.sound.without_channels(),
+            mask_table: old.mask_table,
+            disk_icon: old.disk_icon,
+            ..Self::default()
+        };
+    }
 }
 
 impl Mac {
@@ -47,6 +73,7 @@ impl Mac {
             bill: Bill::new(costs),
             nesting: 0,
             latest_patched_trap: UNIMPLEMENTED,
+            further_argument_bytes: 0,
             state: ManagerState::default(),
         }
     }

@@ -57,6 +57,12 @@ fn remove(mac: &mut Mac, task: Ptr<VblTask>) -> Trap {
     Ok(())
 }
 
+/// Removes the tasks whose records lie at `start` or above.
+pub(crate) fn remove_tasks_from(mac: &mut Mac, start: emu_core::Address) -> Trap {
+    let tasks = VBL_QUEUE.elements::<VblTask>(mac)?.into_iter();
+    tasks.filter(|task| task.address() >= start).try_for_each(|task| remove(mac, task))
+}
+
 /// Tasks run with interrupts on, so `Ticks` keeps time through a slow one; the vertical blanks
 /// that come meanwhile run no tasks.
 pub(crate) fn run_tasks(mac: &mut Mac) -> Trap {

@@ -64,7 +64,7 @@ fn set_contents(mac: &mut Mac, bytes: Vec<u8>) -> Trap {
     Ok(())
 }
 
-fn unload_scrap(mac: &mut Mac) -> Trap {
+pub(crate) fn unload_scrap(mac: &mut Mac) -> Trap {
     if mac.read(SCRAP.whereabouts()) <= ON_DISK {
         return Ok(());
     }

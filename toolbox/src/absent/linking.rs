@@ -4,6 +4,9 @@ use crate::prelude::*;
 
 traps! {
     0xA0DD PPC(selector: D0<u16>, block: A0<Ptr>) -> OsStatus => ppc;
+    0xA82B/0x0D00 PPCBrowser(
+        prompt: Ptr, label: Ptr, has_default: bool, location: Ptr, port: Ptr, filter: ProcPtr, kind: Ptr,
+    ) -> OsErr => |_, _, _, _, _, _, _, _| NO_PORT;
 }
 
 pub(super) const NO_PORT: OsErr = OsErr(-903);

@@ -1,15 +1,17 @@
-//! Managers with nothing to work on: no printer, components or other programs, and balloons off.
+//! Managers with nothing to work on: no printer, input methods, editions or other programs, and balloons off.
 
 mod balloons;
-mod components;
+mod editions;
 mod linking;
 mod printing;
 #[cfg(test)]
 mod tests;
+mod text_services;
 
 use crate::trap::Routine;
 
 pub(crate) use balloons::State;
+pub(crate) use text_services::Documents;
 
 pub(crate) const MODULES: &[&[Routine]] =
-    &[balloons::TRAPS, components::TRAPS, linking::TRAPS, printing::TRAPS];
+    &[balloons::TRAPS, editions::TRAPS, linking::TRAPS, printing::TRAPS, text_services::TRAPS];

@@ -26,11 +26,27 @@ fn balloons_stay_off() {
 }
 
 #[test]
-fn there_are_no_components_and_no_ports() {
+fn there_are_no_ports() {
     let mac = &mut boot();
-    assert_eq!(mac.selector_trap::<u32>(0xA82A, 0x21, (ResType(*b"PREF"), 0)), 0);
     let block = mac.place([OsErr::NONE; 40]);
     assert_eq!(mac.os_trap(0xA0DD, 0, block).status(), OsErr::NONE);
     assert_eq!(mac.os_trap(0xA0DD, 1, block).status(), super::linking::NO_PORT);
     assert_eq!(mac.read(block)[8], super::linking::NO_PORT);
+}
+
+#[test]
+fn text_services_keep_documents_and_take_no_events() {
+    use super::text_services::{ALREADY_REGISTERED, NEVER_REGISTERED, NO_SUCH_DOCUMENT};
+    const DISPATCH: u16 = 0xAA54;
+
+    let mac = &mut boot();
+    let id = mac.place(0_u32);
+    let create = |mac: &mut Mac| mac.selector_trap::<OsErr>(DISPATCH, 0, (1_i16, 0, id, 0));
+    assert_eq!(create(mac), NEVER_REGISTERED);
+    let twice = [(); 2].map(|()| mac.selector_trap::<OsErr>(DISPATCH, 0x14, ()));
+    assert_eq!(twice, [OsErr::NONE, ALREADY_REGISTERED]);
+    assert_eq!(create(mac), OsErr::NONE);
+    assert!(!mac.selector_trap::<bool>(DISPATCH, 4, (0,)));
+    let twice = [(); 2].map(|()| mac.selector_trap::<OsErr>(DISPATCH, 1, (mac.read(id),)));
+    assert_eq!(twice, [OsErr::NONE, NO_SUCH_DOCUMENT]);
 }

@@ -5,6 +5,7 @@ use super::{
     Progress, STATUS_REFUSED, drives,
 };
 use crate::files::DISK_DRIVER;
+use crate::memory::{self, SYS_ZONE};
 use crate::prelude::*;
 
 pub(super) const FLOPPY_DRIVER: i16 = -5;
@@ -30,6 +31,9 @@ const IO_ERROR: OsErr = OsErr(-36);
 const PORT_NOT_CONFIGURED: OsErr = OsErr(-98);
 /// The status call that describes a drive.
 const DRIVE_STATUS: i16 = 8;
+/// The control calls that ask for an icon.
+const DRIVE_ICON: i16 = 21;
+const MEDIA_ICON: i16 = 22;
 
 fn empty_floppy_drive(
     mac: &mut Mac,
@@ -46,9 +50,40 @@ fn empty_floppy_drive(
 fn hard_disk(mac: &mut Mac, operation: Operation, request: Ptr<IoRequest>) -> Trap<Progress> {
     match operation {
         Operation::Read | Operation::Write => Err(IO_ERROR.into()),
+        Operation::Control(DRIVE_ICON | MEDIA_ICON) => {
+            let icon = hard_disk_icon(mac)?;
+            mac.write(request.cast::<ControlRequest>().parameters().cast(), icon);
+            Ok(Progress::Done)
+        }
         Operation::Control(_) => Err(CONTROL_REFUSED.into()),
         _ => disk(mac, operation, request),
     }
+}
+
+/// A box with a lamp, its mask, and a string that says where the drive is.
+fn hard_disk_icon(mac: &mut Mac) -> Trap<Ptr> {
+    const EDGE: u32 = 0x7FFF_FFFE;
+    const SIDES: u32 = 0x8000_0001;
+    const LAMP: u32 = 0x0E00_0000;
+
+    if mac.state.disk_icon.is_nil() {
+        let rows = |inside: fn(u32) -> u32| {
+            (0..32).map(move |row| match row {
+                18 | 29 => EDGE,
+                19..29 => inside(row),
+                _ => 0,
+            })
+        };
+        let picture = rows(|row| if row == 26 { SIDES | LAMP } else { SIDES });
+        let mut bytes: Vec<u8> =
+            picture.chain(rows(|_| u32::MAX)).flat_map(u32::to_be_bytes).collect();
+        bytes.extend(Str255::new("SCSI").to_bytes());
+        let size = bytes.len() as u32;
+        let icon = memory::in_zone(mac, mac.read(SYS_ZONE), |mac| memory::new_ptr(mac, size))?;
+        mac.write_bytes(icon, &bytes);
+        mac.state.disk_icon = icon;
+    }
+    Ok(mac.state.disk_icon)
 }
 
 fn disk(mac: &mut Mac, operation: Operation, request: Ptr<IoRequest>) -> Trap<Progress> {

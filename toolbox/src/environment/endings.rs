@@ -1,4 +1,4 @@
-//! The calls that do not come back: system errors, the debugger, shutting down and launching.
+//! The calls that do not come back: system errors, the debugger and shutting down.
 
 use emu_core::Stop;
 
@@ -10,25 +10,10 @@ traps! {
     0xA9FF Debugger() => |_| crash::<()>("the application called the debugger");
     0xABFF DebugStr(message: Str255)
         => |_, message| crash::<()>(format!("the application called the debugger: {message:?}"));
-    0xA9F2 Launch(block: A0<Ptr<LaunchBlock>>) -> OsStatus => launch;
-    0xA9F3 Chain(block: A0<Ptr<LaunchBlock>>) -> OsStatus => launch;
     0xA895/1 ShutDwnPower() => |mac| shut_down(mac, ON_POWER_OFF, "shut the machine down");
     0xA895/2 ShutDwnStart() => |mac| shut_down(mac, ON_RESTART, "restarted the machine");
     0xA895/3 ShutDwnInstall(routine: ProcPtr, occasions: u16) => shut_dwn_install;
     0xA895/4 ShutDwnRemove(routine: ProcPtr) => shut_dwn_remove;
-}
-
-record! {
-    /// The old form ends after `sound_and_screen`.
-    struct LaunchBlock: 20 {
-        name: Ptr<Str255>,
-        sound_and_screen: i16,
-        signature: [u8; 2],
-        length: u32,
-        finder_flags: u16,
-        control_flags: u16,
-        file_spec: Ptr,
-    }
 }
 
 pub(super) struct ShutdownProcedure {
@@ -57,20 +42,6 @@ fn sys_error(mac: &mut Mac, code: i16) -> Trap {
     crash(format!("the application raised system error {code}{meaning}"))
 }
 
-fn launch(mac: &mut Mac, block: Ptr<LaunchBlock>) -> Trap {
-    const CALLER_CONTINUES: u16 = 0x4000;
-    const NAME_IN_FILE_SPEC: u32 = 6;
-
-    let LaunchBlock { name, signature, length, control_flags, file_spec, .. } = mac.read(block);
-    let is_extended = &signature == b"LC";
-    if is_extended && control_flags & CALLER_CONTINUES != 0 {
-        // The running application has all the memory that there is.
-        return Err(OsErr::MEMORY_FULL.into());
-    }
-    let name = if is_extended && length > 6 { file_spec.byte_add(NAME_IN_FILE_SPEC) } else { name };
-    leave(mac, &format!("launched {:?}", mac.read(name)))
-}
-
 fn shut_down(mac: &mut Mac, last_occasion: u16, deed: &str) -> Trap {
     let procedures = std::mem::take(&mut mac.state.environment.shutdown_procedures);
     for occasion in [ON_DRIVERS, ON_UNMOUNT, last_occasion] {
@@ -83,7 +54,8 @@ fn shut_down(mac: &mut Mac, last_occasion: u16, deed: &str) -> Trap {
     leave(mac, deed)
 }
 
-fn leave(mac: &mut Mac, deed: &str) -> Trap {
+/// Ends the run normally. `deed` completes "the application".
+pub(crate) fn leave(mac: &mut Mac, deed: &str) -> Trap {
     mac.settle()?;
     Err(Stop::ExitBy(format!("the application {deed}")).into())
 }

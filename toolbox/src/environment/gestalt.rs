@@ -119,8 +119,10 @@ fn software_answer(mac: &Mac, selector: ResType) -> Option<u32> {
         b"sysv" => Some(mac.read(SYS_VERSION).into()),
         // The original QuickDraw, and sets of features of which we have none.
         b"qd  " | b"misc" | b"snd " => Some(0),
-        b"qdrw" | b"font" | b"edtn" | b"ppc " => system_7.then_some(0),
-        b"te  " => if_routine(0xA9CC, 0, if system_7 { 4 } else { 2 }),
+        b"qdrw" | b"ppc " => system_7.then_some(0),
+        b"te  " => if_routine(0xA9CC, 0, if system_7 { 5 } else { 2 }),
+        // The calls about outline fonts are there, though no such font is.
+        b"font" => if_routine(0xA854, 8, 1),
         b"tmgr" => if_routine(0xA058, 0, if system_7 { 3 } else { 2 }),
         b"nmgr" => if_routine(0xA05E, 0, 1),
         b"scri" => {
@@ -136,6 +138,13 @@ fn software_answer(mac: &Mac, selector: ResType) -> Option<u32> {
         b"fs  " => if_routine(0xAA52, 1, HAS_FS_SPEC_CALLS),
         b"ditl" => if_routine(0xA08B, 0x0402, 1).filter(|_| system_7),
         b"rsrc" => if_routine(0xA822, 1, 1),
+        b"icon" => if_routine(0xABC9, 0x0500, 1),
+        b"cpnt" => if_routine(0xA82A, 1, 1),
+        b"edtn" => if_routine(0xA82D, 0x0100, 1),
+        b"tsmv" => if_routine(0xAA54, 0, 1),
+        // The architecture is the 68000's, and so is the processor.
+        b"sysa" => system_7.then_some(1),
+        b"cput" => system_7.then_some(0),
         b"stdf" => if_routine(0xA9EA, 6, 1).filter(|_| system_7),
         b"pop!" => {
             let has_it =

@@ -10,6 +10,8 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+pub(crate) use endings::leave;
+
 use crate::low_memory::SYS_VERSION;
 use crate::prelude::*;
 use crate::trap::Routine;
@@ -23,13 +25,15 @@ pub(crate) const MODULES: &[&[Routine]] =
 pub enum System {
     /// System 6.0.8, without MultiFinder.
     Six,
-    /// System 7.0.1.
+    /// System 7.5.5, the last that a Mac Plus runs.
     #[default]
     Seven,
 }
 
 const SYSTEM_7_TRAPS: &[u16] = &[
+    0xA05C, // MemoryDispatch
     0xA082, // DTInstall
+    0xA08F, // DeferUserFn
     0xA093, // Microseconds
     0xA0DD, // PPC
     0xA816, // Pack8: Apple events
@@ -40,8 +44,9 @@ const SYSTEM_7_TRAPS: &[u16] = &[
     0xA823, // AliasDispatch
     0xA825, // MenuDispatch
     0xA82A, // ComponentDispatch
+    0xA82B, // Pack9: the PPC browser
+    0xA82D, // Pack11: editions
     0xA830, // Pack14: balloon help
-    0xA854, // FontDispatch
     0xA854, // FontDispatch
     0xA88F, // OSDispatch
     0xA8D7, // BitMapRgn
@@ -53,6 +58,7 @@ const SYSTEM_7_TRAPS: &[u16] = &[
     0xAA40, // QDError
     0xAA51, // CopyDeepMask
     0xAA52, // HighLevelFSDispatch
+    0xAA54, // TextServicesDispatch
     0xAA68, // DialogDispatch
     0xAB1D, // QDExtensions
     0xABC9, // IconDispatch
@@ -74,7 +80,7 @@ pub(crate) fn install(mac: &mut Mac, system: System) {
     mac.state.environment.system = system;
     let (version, hidden) = match system {
         System::Six => (0x0608, SYSTEM_7_TRAPS),
-        System::Seven => (0x0701, &[][..]),
+        System::Seven => (0x0755, &[][..]),
     };
     mac.write(SYS_VERSION, version);
     for &word in hidden {

@@ -40,7 +40,7 @@ fn gestalt_describes_a_plus_with_system_7() {
         (b"fpu ", 0),
         (b"qd  ", 0),
         (b"ram ", 4 << 20),
-        (b"sysv", 0x0701),
+        (b"sysv", 0x0755),
         (b"evnt", 1),
         (b"thds", 1),
     ] {
@@ -97,7 +97,7 @@ fn sys_environs_fills_in_the_versions_that_it_knows() {
     let world = mac.place([0_i16; 8]);
     assert_eq!(mac.os_trap(0xA090, 0, world).status(), BAD_VERSION);
     assert_eq!(mac.os_trap(0xA090, 3, world).status(), VERSION_TOO_BIG);
-    assert_eq!(mac.read(world)[..7], [2, 2, 0x0701, 1, 0, 3, 0]);
+    assert_eq!(mac.read(world)[..7], [2, 2, 0x0755, 1, 0, 3, 0]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod desk;
 mod devices;
+mod filter;
 pub mod keyboard;
 mod polling;
 mod queue;
@@ -20,7 +21,7 @@ use crate::prelude::*;
 use crate::trap::Routine;
 
 pub(crate) const MODULES: &[&[Routine]] =
-    &[desk::TRAPS, devices::TRAPS, polling::TRAPS, queue::TRAPS, tracking::TRAPS];
+    &[desk::TRAPS, devices::TRAPS, filter::TRAPS, polling::TRAPS, queue::TRAPS, tracking::TRAPS];
 
 record! {
     #[derive(Copy, Default)]
@@ -80,5 +81,6 @@ impl EventRecord {
 
 pub(crate) fn install(mac: &mut Mac) -> Trap {
     devices::install(mac);
+    filter::install(mac);
     queue::install(mac)
 }

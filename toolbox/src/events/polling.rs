@@ -4,7 +4,7 @@ use emu_core::Cycles;
 use emu_core::timing::CYCLES_PER_FRAME;
 
 use super::queue::os_event;
-use super::{EventRecord, admits, button, what};
+use super::{EventRecord, admits, button, filter, what};
 use crate::low_memory::{MOUSE, TICKS};
 use crate::prelude::*;
 use crate::quickdraw::{RgnHandle, empty_rgn, pt_in_rgn};
@@ -44,10 +44,10 @@ fn find_event(mac: &mut Mac, mask: u16, remove: bool) -> Trap<Option<EventRecord
     crate::tasks::post_notifications(mac)?;
     for source in SOURCES {
         if let Some(event) = source(mac, mask, remove)? {
-            return Ok(Some(event));
+            return filter::apply(mac, Some(event));
         }
     }
-    Ok(None)
+    filter::apply(mac, None)
 }
 
 /// Takes the next event, for a native event loop. One that gets none should [`wait_for_tick`].

@@ -209,6 +209,10 @@ pub(crate) fn close_fork(mac: &mut Mac, ref_num: i16) -> Trap {
     Ok(())
 }
 
+pub(crate) fn file_of(mac: &Mac, ref_num: i16) -> Trap<Item> {
+    Ok(OpenFork::of(mac, ref_num)?.file)
+}
+
 pub(crate) fn fork_bytes(mac: &Mac, ref_num: i16) -> Trap<&[u8]> {
     let open = OpenFork::of(mac, ref_num)?;
     Ok(open.fork.of(&node(mac, open.file)?.file))

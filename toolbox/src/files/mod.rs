@@ -27,8 +27,8 @@ pub(crate) use calls::io::{open, read, write};
 pub(crate) use catalog::{Item, Kind, MOST_SAVED_BYTES, Node};
 pub(crate) use entries::create;
 pub(crate) use forks::{
-    Fork, Permission, close_fork, fork_bytes, open_fork, require_writable, set_fork_length,
-    write_fork, writer_of,
+    Fork, Permission, close_fork, file_of, fork_bytes, open_fork, require_writable,
+    set_fork_length, write_fork, writer_of,
 };
 pub(crate) use mount::{announce_documents, install_system_file, mount};
 pub(crate) use names::{Location, find, find_file, folder, legal_name, locate};

@@ -23,9 +23,9 @@ pub(crate) fn boot(mac: &mut Mac, settings: &Settings) -> Trap {
     interrupts::install(mac);
 
     mac.write(MEM_TOP, below_top(0));
-    // Everything stays under the alternate buffers, so that any application may use them.
-    mac.write(BUF_PTR, below_top(buffers::ALTERNATE_SCREEN));
-    mac.set_sp(mac.read(BUF_PTR));
+    // Nothing is installed up here, which games check before they ask for the second screen.
+    mac.write(BUF_PTR, below_top(buffers::MAIN_SCREEN));
+    mac.set_sp(super::top_of_world(mac));
     mac.write(SCRN_BASE, below_top(buffers::MAIN_SCREEN));
     mac.write(SOUND_BASE, below_top(buffers::MAIN_SOUND));
     for buffer in [buffers::MAIN_SOUND, buffers::ALTERNATE_SOUND] {
@@ -48,7 +48,7 @@ pub(crate) fn boot(mac: &mut Mac, settings: &Settings) -> Trap {
     mac.write(MINUS_ONE, -1);
     mac.write(MIN_STACK, KB);
     // A Plus gives 8K. Programs from modern compilers are tested on larger machines, and need more.
-    mac.write(DEFLT_STACK, (ram / 64).max(8 * KB));
+    mac.write(DEFLT_STACK, (ram / 32).max(8 * KB));
 
     let application_zone = SYSTEM_ZONE.byte_add((ram / 16).clamp(64 * KB, 192 * KB));
     mac.write(SYS_ZONE, SYSTEM_ZONE);

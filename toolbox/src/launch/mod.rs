@@ -1,13 +1,15 @@
 //! From power-on to the application's first instruction.
 
+mod again;
 mod boot;
 mod segments;
 
 use std::path::PathBuf;
 
-use emu_core::{Machine, Notice, Stop};
+use emu_core::{Machine, Notice, Stop, buffers};
 use mac_files::{Application, MacFile, ResourceFork, Volume};
 
+pub(crate) use again::CleanGlobals;
 pub(crate) use boot::boot;
 
 use crate::low_memory::*;
@@ -16,7 +18,7 @@ use crate::prelude::*;
 use crate::trap::{Entry, Routine};
 use crate::{Costs, SaveReport, files, resources, system};
 
-pub(crate) const MODULES: &[&[Routine]] = &[segments::TRAPS];
+pub(crate) const MODULES: &[&[Routine]] = &[again::TRAPS, segments::TRAPS];
 
 /// The application's zone starts at this size, and grows as it must.
 const FIRST_ZONE_BYTES: u32 = 16 * 1024;
@@ -90,21 +92,28 @@ pub fn run(
         files::mount(mac, volume, application.path, settings)?;
         resources::open_system_file(mac, system::resources(mac))?;
         let table = JumpTable::of(&application.resources)?;
+        again::remember_globals(mac);
         make_world(mac, &table, &application.file.name)?;
         files::announce_documents(mac)?;
-        resources::open_application(mac)?;
-        crate::processes::begin(mac, application.file.info.creator, &application.resources);
-        crate::apple_events::send_launch_event(mac);
-
-        mac.charge(Work::Launch, 1);
-        mac.settle()?;
-        mac.machine.set_sr(INTERRUPTS_ON);
-        mac.push(Entry::AfterApplication.pointer());
-        mac.enter_guest(mac.a5::<u8>().byte_add(table.offset.wrapping_add(2)))
+        enter(mac, &table, &application.resources)
     });
     mac.machine.finish(&stop);
     let saves = files::finish(&mut mac);
     Outcome { stop, machine: mac.machine, saves }
+}
+
+/// Opens the application's resources, and calls the first entry of its jump table.
+fn enter(mac: &mut Mac, table: &JumpTable, fork: &ResourceFork) -> Trap {
+    resources::open_application(mac)?;
+    let signature = files::node(mac, files::application(mac))?.file.info.creator;
+    crate::processes::begin(mac, signature, fork);
+    crate::apple_events::send_launch_event(mac);
+
+    mac.charge(Work::Launch, 1);
+    mac.settle()?;
+    mac.machine.set_sr(INTERRUPTS_ON);
+    mac.push(Entry::AfterApplication.pointer());
+    mac.enter_guest(mac.a5::<u8>().byte_add(table.offset.wrapping_add(2)))
 }
 
 /// `CODE 0`.
@@ -130,9 +139,27 @@ impl<'a> JumpTable<'a> {
     }
 }
 
-/// Lays out, from the top down: the jump table, A5, the globals, the stack, and the heap.
+/// The application stays under the alternate buffers, so that it may use them even without asking.
+pub(crate) fn top_of_world(mac: &Mac) -> Ptr {
+    let alternate_screen = mac.read(MEM_TOP).byte_sub::<u8>(buffers::ALTERNATE_SCREEN);
+    Ptr::new(mac.read(BUF_PTR).address().min(alternate_screen.address()))
+}
+
+/// Gives the application its memory, with an empty heap.
 pub(crate) fn make_world(mac: &mut Mac, table: &JumpTable, name: &str) -> Trap {
-    let (zone, top) = (mac.read(APPL_ZONE), mac.read(BUF_PTR));
+    lay_out(mac, table)?;
+    mac.write(CUR_AP_NAME, PString::new(mac_files::mac_roman::encode(name)));
+    let no_documents = memory::new_handle(mac, 4)?;
+    mac.write(APP_PARM_HANDLE, no_documents);
+    mac.write(mac.a5::<u8>().byte_add(16), no_documents);
+
+    let zone = mac.read(APPL_ZONE);
+    memory::create_zone(mac, zone, zone.byte_add(FIRST_ZONE_BYTES), MASTERS_PER_BLOCK)
+}
+
+/// Lays out, from the top down: the jump table, A5, the globals and the stack.
+fn lay_out(mac: &mut Mac, table: &JumpTable) -> Trap {
+    let (zone, top) = (mac.read(APPL_ZONE), top_of_world(mac));
     let stack_bytes = mac.read(DEFLT_STACK);
     let above = u64::from(table.above_a5).max(u64::from(table.offset) + table.entries.len() as u64);
     let above = above.next_multiple_of(4);
@@ -159,11 +186,5 @@ pub(crate) fn make_world(mac: &mut Mac, table: &JumpTable, name: &str) -> Trap {
     mac.write(CUR_JT_OFFSET, table.offset as u16);
     // CodeWarrior unpacks more entries than CODE 0 holds, up to the size above A5.
     mac.machine.announce(Notice::JumpTable(entries.address()..top.address()));
-
-    mac.write(CUR_AP_NAME, PString::new(mac_files::mac_roman::encode(name)));
-    let no_documents = memory::new_handle(mac, 4)?;
-    mac.write(APP_PARM_HANDLE, no_documents);
-    mac.write(a5.byte_add(16), no_documents);
-
-    memory::create_zone(mac, zone, zone.byte_add(FIRST_ZONE_BYTES), MASTERS_PER_BLOCK)
+    Ok(())
 }

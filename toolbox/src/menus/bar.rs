@@ -1,5 +1,6 @@
 //! Drawing the menu bar.
 
+use super::bar_definition::{self, message};
 use super::list::read_list;
 use super::{Menu, Title, dim, on_screen};
 use crate::low_memory::MBAR_HEIGHT;
@@ -46,6 +47,13 @@ fn in_bar(mac: &mut Mac, draw: impl FnOnce(&mut Mac) -> Trap) -> Trap {
 
 pub(crate) fn draw_menu_bar(mac: &mut Mac) -> Trap {
     mac.state.menus.is_bar_invalid = false;
+    if bar_definition::send(mac, message::DRAW, 0)?.is_none() {
+        draw_standard_bar(mac)?;
+    }
+    set_highlight(mac, mac.read(THE_MENU), true).map(drop)
+}
+
+pub(super) fn draw_standard_bar(mac: &mut Mac) -> Trap {
     in_bar(mac, |mac| {
         let face = bar_face(mac);
         qd::erase_rect(mac, face)?;
@@ -63,8 +71,7 @@ pub(crate) fn draw_menu_bar(mac: &mut Mac) -> Trap {
             }
         }
         Ok(())
-    })?;
-    invert_title(mac, mac.read(THE_MENU)).map(drop)
+    })
 }
 
 /// Does what `InvalMenuBar` put off.
@@ -73,20 +80,30 @@ pub(crate) fn draw_bar_if_invalid(mac: &mut Mac) -> Trap {
 }
 
 /// Says whether the bar has such a title.
-fn invert_title(mac: &mut Mac, id: i16) -> Trap<bool> {
+fn set_highlight(mac: &mut Mac, id: i16, is_on: bool) -> Trap<bool> {
     if id == 0 {
         return Ok(false);
     }
-    let Some(title) = read_list(mac).title_with_id(mac.memory(), id) else { return Ok(false) };
-    in_bar(mac, |mac| qd::invert_rect(mac, title_rect(mac, title)))?;
+    let list = read_list(mac);
+    let Some(title) = list.title_with_id(mac.memory(), id) else { return Ok(false) };
+    let parameter = u32::from(is_on) << 16 | bar_definition::offset_of(&list.titles, title);
+    if bar_definition::send(mac, message::HIGHLIGHT, parameter)?.is_none() {
+        invert_standard_title(mac, Some(title))?;
+    }
     Ok(true)
+}
+
+/// With no title it inverts the whole bar.
+pub(super) fn invert_standard_title(mac: &mut Mac, title: Option<Title>) -> Trap {
+    let area = title.map_or_else(|| bar_face(mac), |title| title_rect(mac, title));
+    in_bar(mac, |mac| qd::invert_rect(mac, area))
 }
 
 pub(crate) fn hilite_menu(mac: &mut Mac, id: i16) -> Trap {
     let old = mac.read(THE_MENU);
     if id != old {
-        invert_title(mac, old)?;
-        let is_in_bar = invert_title(mac, id)?;
+        set_highlight(mac, old, false)?;
+        let is_in_bar = set_highlight(mac, id, true)?;
         mac.write(THE_MENU, if is_in_bar { id } else { 0 });
     }
     Ok(())
@@ -95,7 +112,8 @@ pub(crate) fn hilite_menu(mac: &mut Mac, id: i16) -> Trap {
 /// Inverts a title, or the whole bar if it has none with this ID.
 pub(crate) fn flash_menu_bar(mac: &mut Mac, id: i16) -> Trap {
     if id == 0 || read_list(mac).title_with_id(mac.memory(), id).is_none() {
-        return in_bar(mac, |mac| qd::invert_rect(mac, bar_face(mac)));
+        let answer = bar_definition::send(mac, message::HIGHLIGHT, 0)?;
+        return answer.map_or_else(|| invert_standard_title(mac, None), |_| Ok(()));
     }
     hilite_menu(mac, if mac.read(THE_MENU) == id { 0 } else { id })
 }

@@ -1,5 +1,6 @@
 //! Starting the manager, and making and disposing of menus.
 
+use super::bar_definition::{self, message};
 use super::{
     MBAR_HOOK, MDEF, MENU_FLASH, MENU_HOOK, MenuHandle, MenuInfo, STANDARD_MDEF, THE_MENU,
     calc_menu_size, draw_menu_bar, list, open,
@@ -28,13 +29,14 @@ fn init_menus(mac: &mut Mac) -> Trap {
 
 /// The low three bits are a variant, of which the standard bar takes no notice.
 fn init_proc_menu(mac: &mut Mac, bar_definition: i16) -> Trap {
-    if bar_definition >> 3 != 0 {
-        return crash("the application has a menu bar definition (MBDF), which is not supported");
-    }
     if mac.read(list::MENU_LIST).is_nil() {
         init_menus(mac)?;
     }
-    list::MenuList { bar_definition, ..list::MenuList::current(mac.memory()) }.save(mac)
+    list::MenuList { bar_definition, ..list::MenuList::current(mac.memory()) }.save(mac)?;
+    for message in [message::INITIALIZE, message::SET_HEIGHT] {
+        bar_definition::send(mac, message, 0)?;
+    }
+    Ok(())
 }
 
 pub(crate) fn new_menu(mac: &mut Mac, id: i16, title: Str255) -> Trap<MenuHandle> {

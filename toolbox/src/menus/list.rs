@@ -2,6 +2,7 @@
 
 use emu_core::Memory;
 
+use super::bar_definition::{self, message};
 use super::{Menu, MenuHandle, get_menu, on_screen};
 use crate::prelude::*;
 use crate::{memory, resources, text};
@@ -176,7 +177,8 @@ pub(super) fn read_list(mac: &mut Mac) -> MenuList {
 pub(crate) fn insert_menu(mac: &mut Mac, menu: MenuHandle, before: i16) -> Trap {
     let mut list = read_list(mac);
     list.insert(mac, menu, before)?;
-    list.save(mac)
+    list.save(mac)?;
+    lay_out(mac)
 }
 
 /// Of two menus with one ID, the submenu goes first.
@@ -188,7 +190,13 @@ pub(crate) fn delete_menu(mac: &mut Mac, id: i16) -> Trap {
         list.titles.retain(|&other| other != title);
         list.close_up();
     }
-    list.save(mac)
+    list.save(mac)?;
+    lay_out(mac)
+}
+
+/// An application's own bar may set the titles elsewhere.
+fn lay_out(mac: &mut Mac) -> Trap {
+    bar_definition::send(mac, message::LAY_OUT, 0).map(drop)
 }
 
 fn clear_menu_bar(mac: &mut Mac) -> Trap {
@@ -216,7 +224,8 @@ fn get_new_m_bar(mac: &mut Mac, id: i16) -> Trap<Handle<ListHeader>> {
     let mut words = bytes.as_chunks().0.iter().map(|&word| i16::from_be_bytes(word));
     let count = words.next().unwrap_or(0).clamp(0, MOST_MENUS as i16);
 
-    let mut list = MenuList::default();
+    let bar_definition = MenuList::current(mac.memory()).bar_definition;
+    let mut list = MenuList { bar_definition, ..MenuList::default() };
     for id in words.take(count as usize) {
         let menu = get_menu(mac, id)?;
         list.insert(mac, menu, 0)?;

@@ -1,6 +1,7 @@
 //! The Menu Manager, as System 7 has it on a black-and-white Macintosh.
 
 mod bar;
+mod bar_definition;
 mod color;
 mod definition;
 mod items;
@@ -31,6 +32,7 @@ use crate::{system, windows};
 
 pub(crate) const MODULES: &[&[Routine]] = &[
     bar::TRAPS,
+    bar_definition::TRAPS,
     color::TRAPS,
     definition::TRAPS,
     items::TRAPS,
@@ -50,8 +52,11 @@ pub(crate) struct State {
     is_bar_invalid: bool,
 }
 
-pub(crate) fn system_resources(mac: &Mac) -> [Resource; 1] {
-    [system::definition_procedure(mac, MDEF, STANDARD_MDEF, "StandardMenu")]
+pub(crate) fn system_resources(mac: &Mac) -> [Resource; 2] {
+    [
+        system::definition_procedure(mac, MDEF, STANDARD_MDEF, "StandardMenu"),
+        system::definition_procedure(mac, bar_definition::MBDF, 0, "StandardMenuBar"),
+    ]
 }
 
 /// Runs `body` in the Window Manager's port, with a normal pen and the system font, and then puts

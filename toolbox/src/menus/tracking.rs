@@ -1,6 +1,7 @@
 //! Following the mouse through the menus, until the button comes up.
 
 use super::bar::bar_rect;
+use super::bar_definition::{self, message};
 use super::list::read_list;
 use super::open::{Level, publish};
 use super::{
@@ -98,7 +99,7 @@ impl Tracker {
         mac.charge(Work::MenuPoll, 1);
         // A hidden bar has no titles under the mouse, and a pop-up menu no bar.
         if !self.titles.is_empty() && bar_rect(mac).contains(mouse) {
-            self.pull_down(mac, mouse.h)?;
+            self.pull_down(mac, mouse)?;
         }
         self.highlight(mac, mouse)?;
         self.last_mouse = mouse;
@@ -109,9 +110,15 @@ impl Tracker {
         Ok(())
     }
 
-    fn pull_down(&mut self, mac: &mut Mac, h: i16) -> Trap {
-        let title =
-            self.titles.iter().copied().find(|title| (title.left..title.right).contains(&h));
+    fn pull_down(&mut self, mac: &mut Mac, mouse: Point) -> Trap {
+        let title = match bar_definition::send(mac, message::HIT, mouse.to_long())? {
+            Some(offset) => bar_definition::title_at(&self.titles, offset as u32),
+            None => self
+                .titles
+                .iter()
+                .copied()
+                .find(|title| (title.left..title.right).contains(&mouse.h)),
+        };
         if title == self.title {
             return self.close_from(mac, 1);
         }

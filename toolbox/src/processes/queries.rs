@@ -2,7 +2,7 @@
 
 use super::NO_SUCH_PROCESS;
 use crate::files::{self, FsSpec};
-use crate::low_memory::{BUF_PTR, CUR_AP_NAME, TICKS};
+use crate::low_memory::{CUR_AP_NAME, TICKS};
 use crate::memory::{self, APPL_ZONE};
 use crate::prelude::*;
 
@@ -87,7 +87,7 @@ fn get_process_information(mac: &mut Mac, process: ProcessNumber, info: Ptr<Proc
         signature: state.signature,
         mode: state.mode.into(),
         location: zone.cast(),
-        size: mac.read(BUF_PTR).address().bytes_from(zone.address()),
+        size: crate::launch::top_of_world(mac).address().bytes_from(zone.address()),
         free_bytes: memory::application_free_bytes(mac),
         launcher: ProcessNumber::NONE,
         launch_date: state.launch_date,

@@ -120,6 +120,21 @@ pub(crate) fn open_application(mac: &mut Mac) -> Trap {
     Ok(())
 }
 
+pub(crate) fn open_for_reading(mac: &mut Mac, file: Item) -> Trap<i16> {
+    open(mac, file, Permission::Read)
+}
+
+/// The file that a resource came from.
+pub(crate) fn home_file<T>(mac: &mut Mac, resource: Handle<T>) -> Trap<Item> {
+    let map = entry_of(mac, resource.cast())?.map;
+    files::file_of(mac, map.ref_num(mac))
+}
+
+pub(crate) fn ids_in_current_file(mac: &Mac, kind: ResType) -> Trap<Vec<i16>> {
+    let maps = maps(mac, Scope::Current)?.into_iter();
+    Ok(maps.flat_map(|map| map.entries(mac, Some(kind))).map(|entry| entry.id(mac)).collect())
+}
+
 fn h_open_res_file(mac: &mut Mac, volume: i16, folder: u32, name: Str255, access: u8) -> Trap<i16> {
     let file = files::find_file(mac, volume, folder, &name)?;
     open(mac, file, Permission::from(access))
@@ -203,13 +218,13 @@ fn use_res_file(mac: &mut Mac, ref_num: i16) -> Trap {
     Ok(())
 }
 
-fn close_res_file(mac: &mut Mac, ref_num: i16) -> Trap {
+pub(crate) fn close_res_file(mac: &mut Mac, ref_num: i16) -> Trap {
     let map = map_of(mac, ref_num)?;
     if map == mac.read(SYS_MAP_HNDL) { close_all(mac) } else { close(mac, map) }
 }
 
 /// Closes every file but the System's, which stays open whatever is asked.
-fn close_all(mac: &mut Mac) -> Trap {
+pub(crate) fn close_all(mac: &mut Mac) -> Trap {
     let system = mac.read(SYS_MAP_HNDL);
     let others = maps(mac, Scope::All)?.into_iter().filter(|&map| map != system);
     others.into_iter().try_for_each(|map| close(mac, map))

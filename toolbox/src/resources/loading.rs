@@ -4,6 +4,7 @@ use emu_core::Notice;
 use mac_files::mac_roman;
 
 use super::chain::{SYS_MAP, Scope, entry_of, maps, search};
+use super::check_load::load;
 use super::map::{Entry, Map, attribute};
 use super::{
     ATTRIBUTE_FORBIDS, RES_LOAD, RESOURCE_NOT_FOUND, ROM_MAP_INSERT, ResStatus, TMP_RES_LOAD,
@@ -142,7 +143,7 @@ fn get(mac: &mut Mac, entry: Entry) -> Trap<Handle> {
 }
 
 /// A resource's handle, which is empty if it is new.
-fn handle_for(mac: &mut Mac, entry: Entry) -> Trap<Handle> {
+pub(super) fn handle_for(mac: &mut Mac, entry: Entry) -> Trap<Handle> {
     if let Some(handle) = entry.handle(mac).non_nil() {
         return Ok(handle);
     }
@@ -158,7 +159,8 @@ fn handle_for(mac: &mut Mac, entry: Entry) -> Trap<Handle> {
     Ok(handle)
 }
 
-fn load(mac: &mut Mac, entry: Entry) -> Trap<Handle> {
+/// Reads a resource from its file, unless it is in memory.
+pub(super) fn read(mac: &mut Mac, entry: Entry) -> Trap<Handle> {
     if entry.is_loaded(mac) {
         return Ok(entry.handle(mac));
     }
@@ -186,9 +188,18 @@ fn load(mac: &mut Mac, entry: Entry) -> Trap<Handle> {
     mac.write_bytes(start, &data);
     mac.charge(Work::FileTransfer, 1);
     mac.charge(Work::FileByte, size);
-    let bytes = start.address()..start.address() + size;
-    mac.machine.announce(Notice::ResourceLoaded { kind: kind.0, id, bytes });
+    announce(mac, entry, size);
     Ok(handle)
+}
+
+/// Tells plugins whose bytes a resource's block holds.
+pub(super) fn announce(mac: &mut Mac, entry: Entry, size: u32) {
+    let (start, id) = (mac.deref(entry.handle(mac)).address(), entry.id(mac));
+    mac.machine.announce(Notice::ResourceLoaded {
+        kind: entry.kind.0,
+        id,
+        bytes: start..start + size,
+    });
 }
 
 fn is_compressed(mac: &Mac, entry: Entry) -> bool {

@@ -1,6 +1,7 @@
 //! The Resource Manager. Maps live in the guest's heap, and data is read through the File Manager.
 
 mod chain;
+mod check_load;
 mod editing;
 mod inquiry;
 mod loading;
@@ -12,7 +13,10 @@ mod writing;
 
 use std::marker::PhantomData;
 
-pub(crate) use chain::{open_application, open_system_file};
+pub(crate) use chain::{
+    close_all, close_res_file, home_file, ids_in_current_file, open_application, open_for_reading,
+    open_system_file,
+};
 pub(crate) use inquiry::{ResourceInfo, list_resources, resource_info};
 pub(crate) use loading::{
     detach_resource, get_named_resource, get_resource, load_resource, release_or_dispose,
@@ -24,8 +28,15 @@ pub(crate) use writing::update_all;
 use crate::prelude::*;
 use crate::trap::{Call, Reply, Routine};
 
-pub(crate) const MODULES: &[&[Routine]] =
-    &[chain::TRAPS, editing::TRAPS, inquiry::TRAPS, loading::TRAPS, partial::TRAPS, writing::TRAPS];
+pub(crate) const MODULES: &[&[Routine]] = &[
+    chain::TRAPS,
+    check_load::TRAPS,
+    editing::TRAPS,
+    inquiry::TRAPS,
+    loading::TRAPS,
+    partial::TRAPS,
+    writing::TRAPS,
+];
 
 pub(crate) const RES_ERR: Ptr<OsErr> = Ptr::at(0xA60);
 /// Whether getting a resource reads its data too.

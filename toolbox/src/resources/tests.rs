@@ -205,3 +205,14 @@ fn part_of_a_resource_is_read_and_written_in_its_file() {
     assert_eq!(partial(mac, 2, handle, 5, buffer), -189);
     assert_eq!(on_disk(mac, "Test").get(TEXT, 1).unwrap().data, b"bcddebcd");
 }
+
+#[test]
+fn a_patch_on_check_load_may_change_each_resource_as_it_is_read() {
+    let mac = &mut with([text(1, 0, "Hal")]);
+    let standard = mac.os_trap(0xA346, 0xFC, ProcPtr::NIL).0.a[0];
+    // JSR standard; MOVEA.L (A0),A1; ADDQ.B #1,(A1); RTS
+    let words = [0x4EB9, (standard >> 16) as u16, standard as u16, 0x2250, 0x5211, 0x4E75];
+    let patch = crate::testing::code(mac, &words);
+    mac.os_trap(0xA247, 0xFC, patch);
+    assert_eq!([contents(mac, 1), contents(mac, 1)], ["Ial", "Ial"]);
+}

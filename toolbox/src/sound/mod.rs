@@ -49,6 +49,13 @@ pub(crate) struct State {
     sounding: bool,
 }
 
+impl State {
+    /// An application's channels end with it.
+    pub(crate) fn without_channels(self) -> Self {
+        Self { channels: Vec::new(), ..self }
+    }
+}
+
 /// Makes the next frame of sound, and calls the completion routines that are due.
 pub(crate) fn vertical_blank(mac: &mut Mac) -> Trap {
     let state = &mac.state.sound;

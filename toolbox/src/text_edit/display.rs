@@ -9,7 +9,6 @@ use crate::low_memory::{CARET_TIME, TICKS};
 use crate::memory::with_locked;
 use crate::prelude::*;
 use crate::quickdraw::{erase_rect, invert_rect, move_to, with_clip};
-use crate::text::draw_text;
 
 traps! {
     0xA9D3 TEUpdate(area: Rect, te: TeHandle) => te_update;
@@ -102,7 +101,7 @@ impl Editor {
             move_to(mac, coordinate(layout.pen(line, 0)), coordinate(layout.baseline(line)));
             for (piece, look) in self.runs.pieces(layout.characters(line)) {
                 look.style.in_mode(layout.record.tx_mode).apply(mac, layout.record.in_port);
-                draw_text(mac, &self.text[piece])?;
+                self.draw_piece(mac, piece)?;
             }
         }
         Ok(())

@@ -3,6 +3,7 @@
 mod display;
 mod editing;
 mod editor;
+mod hooks;
 mod layout;
 mod queries;
 mod record;
@@ -17,6 +18,7 @@ mod wrap;
 
 pub(crate) use display::*;
 pub(crate) use editing::*;
+pub(crate) use hooks::Hooks;
 pub(crate) use record::*;
 pub(crate) use scrolling::*;
 pub(crate) use selection::*;
@@ -26,6 +28,7 @@ use crate::trap::Routine;
 pub(crate) const MODULES: &[&[Routine]] = &[
     display::TRAPS,
     editing::TRAPS,
+    hooks::TRAPS,
     queries::TRAPS,
     record::TRAPS,
     scrolling::TRAPS,

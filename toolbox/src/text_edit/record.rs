@@ -111,6 +111,7 @@ pub(crate) fn te_dispose(mac: &mut Mac, te: TeHandle) -> Trap {
     if let Some(styles) = style_handle(mac, mac.deref(te)) {
         styles.dispose(mac)?;
     }
+    mac.state.edit_hooks.forget(te);
     // Applications often free the text themselves first, and the ROM ignores the error.
     let _ = dispose_handle(mac, te_get_text(mac, te)).catch()?;
     dispose_handle(mac, te).catch().map(drop)

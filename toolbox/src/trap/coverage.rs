@@ -11,8 +11,9 @@ const REWRITE: &str = "UPDATE_COVERAGE";
 /// The heading of a top-level module.
 fn manager(module: &str) -> &str {
     match module {
-        "absent" => "Printing, balloon help, components and program linking",
+        "absent" => "Printing, balloon help, editions, text services and program linking",
         "apple_events" => "Apple events",
+        "components" => "Components",
         "controls" => "Controls",
         "devices" => "Devices",
         "dialogs" => "Dialogs",
@@ -20,7 +21,7 @@ fn manager(module: &str) -> &str {
         "events" => "Events and the desk",
         "files" => "Files",
         "international" => "International utilities and scripts",
-        "launch" => "Segments",
+        "launch" => "Segments and launching",
         "lists" => "Lists",
         "memory" => "Memory",
         "menus" => "Menus",

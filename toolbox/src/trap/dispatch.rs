@@ -125,10 +125,16 @@ impl Mac {
         if let Err(error) = (native.routine.run)(self, Call { top, selector }).catch()? {
             return crash(format!("{} in _{}", describe(error), native.routine.name));
         }
+        let top = top.byte_add::<u8>(std::mem::take(&mut self.further_argument_bytes));
         self.settle()?;
         self.set_sp(top);
         self.push(self.read(entry_sp));
         Ok(())
+    }
+
+    /// The last act of a routine whose arguments vary in size, and so cannot be declared.
+    pub(crate) fn pop_further_arguments(&mut self, bytes: u32) {
+        self.further_argument_bytes = bytes;
     }
 
     fn return_from_native(&mut self) -> Trap {

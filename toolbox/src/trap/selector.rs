@@ -29,8 +29,8 @@ impl Selector {
             0xA822 | 0xA823 | 0xA825 | 0xA854 | 0xAA52 | 0xAA68 | 0xAB1D | 0xABC9 | 0xABF2 => {
                 (0, 0xFFFF)
             }
-            // ComponentDispatch.
-            0xA82A => (0, 0xFFFF),
+            // ComponentDispatch and TextServicesDispatch.
+            0xA82A | 0xAA54 => (0, 0xFFFF),
             // SoundDispatch, whose high byte only some glue fills with the arguments' size.
             0xA800 => (0, 0xFF_FFFF),
             // CommToolboxDispatch.

@@ -30,6 +30,22 @@ traps! {
 
     // These are for file servers and the Finder's database, and `GetVolParms` offers neither.
     0xA060/0x20 DTGetPath() -> IoStatus => unsupported;
+    0xA060/0x21 DTCloseDown() -> IoStatus => unsupported;
+    0xA060/0x22 DTAddIcon() -> IoStatus => unsupported;
+    0xA060/0x23 DTGetIcon() -> IoStatus => unsupported;
+    0xA060/0x24 DTGetIconInfo() -> IoStatus => unsupported;
+    0xA060/0x25 DTAddAPPL() -> IoStatus => unsupported;
+    0xA060/0x26 DTRemoveAPPL() -> IoStatus => unsupported;
+    0xA060/0x27 DTGetAPPL() -> IoStatus => unsupported;
+    0xA060/0x28 DTSetComment() -> IoStatus => unsupported;
+    0xA060/0x29 DTRemoveComment() -> IoStatus => unsupported;
+    0xA060/0x2A DTGetComment() -> IoStatus => unsupported;
+    0xA060/0x2B DTFlush() -> IoStatus => unsupported;
+    0xA060/0x2C DTReset() -> IoStatus => unsupported;
+    0xA060/0x2D DTGetInfo() -> IoStatus => unsupported;
+    0xA060/0x2F DTDelete() -> IoStatus => unsupported;
+    0xA060/0x60 GetForeignPrivs() -> IoStatus => unsupported;
+    0xA060/0x61 SetForeignPrivs() -> IoStatus => unsupported;
     0xA060/0x2E DTOpenInform() -> IoStatus => unsupported;
     0xA060/0x31 GetLogInInfo() -> IoStatus => unsupported;
     0xA060/0x32 GetDirAccess() -> IoStatus => unsupported;

@@ -235,3 +235,22 @@ fn inspection_ends_on_circular_submenus_and_on_rubbish() {
     mac.write(Ptr::at(0xA1C), 0x07_0000_u32);
     assert_eq!(inspect::menus(mac.machine.view()).len(), 0x0707 / 6);
 }
+
+#[test]
+fn an_applications_bar_definition_is_sent_the_messages_in_place_of_the_standard_drawing() {
+    const MESSAGES: Ptr<u16> = Ptr::at(0xA78);
+    // Sets a bit for each message: MOVE.W 10(SP),D0; BSET D0,$A79; MOVEA.L (SP)+,A0;
+    // LEA 10(SP),SP; JMP (A0)
+    let words = [0x302F_u16, 10, 0x01F8, 0xA79, 0x205F, 0x4FEF, 10, 0x4ED0];
+    let code = words.iter().flat_map(|word| word.to_be_bytes()).collect();
+    let fork = [Resource::new(ResType(*b"MBDF"), 256, code)].into_iter().collect();
+    let mac = &mut start(fork, testing::Player::new([]));
+    mac.trap::<()>(0xA808, (257_i16,));
+    let before = screen(mac);
+    add_menu(mac, 1, "File", "Quit", 0);
+    mac.trap::<()>(DRAW_MENU_BAR, ());
+    mac.trap::<()>(HILITE_MENU, (1_i16,));
+    // Height, hilite, init, calc and draw.
+    assert_eq!(mac.read(MESSAGES), 0b110_1101);
+    assert_eq!(screen(mac), before);
+}

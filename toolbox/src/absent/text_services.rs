@@ -1,0 +1,71 @@
+//! The Text Services Manager. The Roman script has no input methods, so no service takes an event.
+
+use std::collections::BTreeSet;
+
+use crate::prelude::*;
+
+traps! {
+    0xAA54/0x14 InitTSMAwareApplication() -> Status => |mac| set_registered(mac, true, ALREADY_REGISTERED);
+    0xAA54/0x15 CloseTSMAwareApplication() -> Status => |mac| set_registered(mac, false, NEVER_REGISTERED);
+    0xAA54/0x00 NewTSMDocument(count: i16, services: Ptr, document: Ptr<u32>, ref_con: u32) -> Status
+        => |mac, _, _, document, _| new_document(mac, document);
+    0xAA54/0x01 DeleteTSMDocument(document: u32) -> Status => delete_document;
+    0xAA54/0x02 ActivateTSMDocument(document: u32) -> Status => check;
+    0xAA54/0x03 DeactivateTSMDocument(document: u32) -> Status => check;
+    0xAA54/0x07 FixTSMDocument(document: u32) -> Status => check;
+    // No document stands for them all.
+    0xAA54/0x10 UseInputWindow(document: u32, is_used: bool) -> Status
+        => |mac, document, _| if document == 0 { Ok(()) } else { check(mac, document) };
+
+    0xAA54/0x04 TSMEvent(event: Ptr) -> bool => |_, _| false;
+    0xAA54/0x05 TSMMenuSelect(choice: u32) -> bool => |_, _| false;
+    0xAA54/0x06 SetTSMCursor(mouse: Point) -> bool => |_, _| false;
+    0xAA54/0x0C SetDefaultInputMethod(method: u32, language: Ptr) -> OsErr => |_, _, _| NO_INPUT_METHOD;
+    0xAA54/0x0D GetDefaultInputMethod(method: Ptr, language: Ptr) -> OsErr => |_, _, _| NO_INPUT_METHOD;
+    0xAA54/0x13 GetFrontServiceWindow(window: Ptr<u32>) -> Status => |mac: &mut Mac, window| mac.write(window, 0);
+    0xAA54/0x17 FindServiceWindow(place: Point, window: Ptr<u32>) -> i16 => find_service_window;
+}
+
+pub(super) const ALREADY_REGISTERED: OsErr = OsErr(-2503);
+pub(super) const NEVER_REGISTERED: OsErr = OsErr(-2504);
+pub(super) const NO_SUCH_DOCUMENT: OsErr = OsErr(-2505);
+const NO_INPUT_METHOD: OsErr = OsErr(-2524);
+
+const MOST_DOCUMENTS: u32 = 1000;
+
+#[derive(Default)]
+pub(crate) struct Documents {
+    is_registered: bool,
+    open: BTreeSet<u32>,
+}
+
+fn set_registered(mac: &mut Mac, now: bool, if_unchanged: OsErr) -> Trap {
+    let before = std::mem::replace(&mut mac.state.text_services.is_registered, now);
+    if before == now { Err(if_unchanged.into()) } else { Ok(()) }
+}
+
+fn new_document(mac: &mut Mac, document: Ptr<u32>) -> Trap {
+    let documents = &mut mac.state.text_services;
+    if !documents.is_registered {
+        return Err(NEVER_REGISTERED.into());
+    }
+    let id =
+        (1..=MOST_DOCUMENTS).find(|id| !documents.open.contains(id)).ok_or(OsErr::MEMORY_FULL)?;
+    documents.open.insert(id);
+    mac.write(document, id);
+    Ok(())
+}
+
+fn check(mac: &mut Mac, document: u32) -> Trap {
+    Ok(mac.state.text_services.open.get(&document).map(drop).ok_or(NO_SUCH_DOCUMENT)?)
+}
+
+fn delete_document(mac: &mut Mac, document: u32) -> Trap {
+    Ok(mac.state.text_services.open.take(&document).map(drop).ok_or(NO_SUCH_DOCUMENT)?)
+}
+
+fn find_service_window(mac: &mut Mac, _: Point, window: Ptr<u32>) -> i16 {
+    const IN_DESK: i16 = 0;
+    mac.write(window, 0);
+    IN_DESK
+}
