@@ -39,6 +39,7 @@ fn main() -> ExitCode {
     let outcome = match cli::parse() {
         Command::Run(arguments) => commands::run(&arguments),
         Command::Report(arguments) => commands::report(&arguments),
+        Command::Compare(arguments) => commands::compare(&arguments),
         Command::Info(arguments) => commands::info(&arguments),
         Command::Completions { shell } => commands::completions(shell),
         Command::Man => commands::man(),

@@ -1,5 +1,6 @@
 //! The reports that the user has asked for.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -35,21 +36,36 @@ impl Outputs {
 
     /// The files that will hold the recording itself.
     pub fn recordings(&self) -> impl Iterator<Item = &Path> {
-        let paths = self.paths.iter().map(PathBuf::as_path);
-        paths.filter(|path| matches!(self.format_of(path), Ok(Format::Recording)))
+        self.formats().filter(|&(_, format)| format == Format::Recording).map(|(path, _)| path)
+    }
+
+    /// Each output with its format.
+    pub fn formats(&self) -> impl Iterator<Item = (&Path, Format)> {
+        self.paths.iter().filter_map(|path| Some((path.as_path(), self.format_of(path).ok()?)))
     }
 
     /// Tries every output, and says whether all were written.
     pub fn write_all(&self, recording: &Recording) -> bool {
-        let slip = self.options.check(recording);
-        let mut outputs = self.clone();
-        if slip.is_err() {
-            // A slip in a name must not cost the user the run.
+        let (options, is_sound) = self.options_for(&[recording]);
+        self.write_each(|format, out| report::write(recording, format, &options, out)) && is_sound
+    }
+
+    /// The options, and whether the routines that they name are all there. A slip in a name must
+    /// not cost the user the run, so it is reported and the names are dropped.
+    pub fn options_for(&self, recordings: &[&Recording]) -> (ReportOptions, bool) {
+        let mut options = self.options.clone();
+        let is_sound = terminal::all_succeed([options.check(recordings).map_err(Into::into)]);
+        if !is_sound {
             terminal::note("the reports are written without --only and --idle");
-            (outputs.options.only, outputs.options.idle) = Default::default();
+            (options.only, options.idle) = Default::default();
         }
-        let written = self.paths.iter().map(|path| outputs.write(path, recording));
-        terminal::all_succeed(written.chain([slip.map_err(Into::into)]))
+        (options, is_sound)
+    }
+
+    /// Tries every output, and says whether all were written.
+    pub fn write_each(&self, contents: impl Fn(Format, &mut dyn Write) -> io::Result<()>) -> bool {
+        let write = |(path, format)| destination::write(path, |out| Ok(contents(format, out)?));
+        terminal::all_succeed(self.formats().map(write))
     }
 
     pub fn write(&self, path: &Path, recording: &Recording) -> Result<()> {

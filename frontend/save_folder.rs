@@ -15,6 +15,7 @@ enum Kind {
     Lasting,
     InPlace,
     Temporary,
+    Borrowed,
 }
 
 impl SaveFolder {
@@ -23,6 +24,16 @@ impl SaveFolder {
             path.ancestors().find(|place| place.exists()).is_some_and(|place| !place.is_dir());
         ensure!(!is_file, "cannot save in {}: it is not a folder", path.display());
         Ok(Self { path: path.to_owned(), kind: Kind::Lasting })
+    }
+
+    /// The run starts from what is in the folder, and keeps its changes in memory.
+    pub fn borrowed(path: &Path) -> Result<Self> {
+        ensure!(
+            path.is_dir(),
+            "cannot read saves from {}: there is no such folder",
+            path.display()
+        );
+        Ok(Self { path: path.to_owned(), kind: Kind::Borrowed })
     }
 
     /// For plain play, in which a user expects to find high scores again.
@@ -49,6 +60,10 @@ impl SaveFolder {
 
     pub fn is_in_place(&self) -> bool {
         self.kind == Kind::InPlace
+    }
+
+    pub fn is_borrowed(&self) -> bool {
+        self.kind == Kind::Borrowed
     }
 
     pub fn path(&self) -> &Path {

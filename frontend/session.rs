@@ -68,7 +68,6 @@ impl<'a> Session<'a> {
             description.system = running.system.to_string();
             description.cost_model = settings.costs.digest();
         }
-        description.script = script.as_ref().map(|script| script.text().to_owned());
         description.arguments =
             cli::arguments().iter().map(|word| word.to_string_lossy().into_owned()).collect();
         Ok(Self { subject, script, profiler, running, options, settings })
@@ -81,15 +80,17 @@ impl<'a> Session<'a> {
         self.subject.inputs.iter().chain(given).cloned().collect()
     }
 
-    /// Runs the machine on a thread of its own, while this one does `meanwhile`.
+    /// Runs the machine on a thread of its own, while this one does `meanwhile`. With no save
+    /// folder, what the guest saves lasts for the run alone.
     pub fn run(
         mut self,
         plan: Plan,
-        save_folder: &SaveFolder,
+        save_folder: Option<&SaveFolder>,
         meanwhile: impl FnOnce(),
     ) -> Result<Finished> {
-        self.settings.save_dir = Some(save_folder.path().to_owned());
-        self.settings.save_in_place = save_folder.is_in_place();
+        self.settings.save_dir = save_folder.map(|folder| folder.path().to_owned());
+        self.settings.save_in_place = save_folder.is_some_and(SaveFolder::is_in_place);
+        self.settings.discards_saves = save_folder.is_some_and(SaveFolder::is_borrowed);
         self.settings.inputs = self.inputs();
         std::thread::scope(|scope| {
             let builder = std::thread::Builder::new().stack_size(MACHINE_STACK_BYTES);
@@ -102,7 +103,8 @@ impl<'a> Session<'a> {
     }
 
     fn run_here(self, plan: Plan) -> Result<Finished> {
-        let Self { subject, script, profiler, running, options, settings } = self;
+        let Self { subject, script, mut profiler, running, options, settings } = self;
+        profiler.description_mut().script = script.as_ref().map(|script| script.text().to_owned());
         let profiler = Rc::new(RefCell::new(profiler));
         let driver = Driver::new(plan, running.frames, script, options.lap, profiler.clone())?;
         let driver = Rc::new(RefCell::new(driver));

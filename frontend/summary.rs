@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use emu_core::{Cycles, Stop};
-use profiler_plugin::Recording;
+use profiler_plugin::recording::Warning;
 use toolbox::SaveReport;
 
 use crate::session::Finished;
@@ -15,22 +15,17 @@ const FILES_NAMED: usize = 20;
 
 pub fn of_run(finished: &Finished) {
     let Finished { stop, recording, .. } = finished;
-    warnings(recording);
+    warnings(&recording.warnings);
     let program = &recording.run.program;
+    of_failure(program, finished);
     let ending = match stop {
         Stop::Exit => "quit",
         Stop::FrameLimit => "reached its last frame",
         Stop::Idle => "went ten seconds without an event",
         Stop::Script => "came to the end of its script",
         Stop::WindowClosed => "had its window closed",
-        Stop::Crash(cause) => {
-            failure(&format!("{program} crashed: {cause}"), &finished.backtrace);
-            "crashed"
-        }
-        Stop::UnimplementedTrap(trap) => {
-            failure(&format!("{program} needs {trap}, which vblprof lacks"), &finished.backtrace);
-            "was stopped"
-        }
+        Stop::Crash(_) => "crashed",
+        Stop::UnimplementedTrap(_) => "was stopped",
         _ => "was interrupted",
     };
 
@@ -71,14 +66,19 @@ pub fn of_saves(saves: &SaveReport, folder: &Path) {
     saves.errors.iter().for_each(terminal::error);
 }
 
-pub fn warnings(recording: &Recording) {
-    for warning in &recording.warnings {
+pub fn warnings<'a>(warnings: impl IntoIterator<Item = &'a Warning>) {
+    for warning in warnings {
         terminal::warning(format_args!("{} [{}]", warning.message, warning.code));
     }
 }
 
-fn failure(headline: &str, backtrace: &[String]) {
-    let mut lines = vec![headline.to_owned()];
+/// Says nothing of a run that did not fail.
+pub fn of_failure(program: &str, Finished { stop, backtrace, .. }: &Finished) {
+    let mut lines = vec![match stop {
+        Stop::Crash(cause) => format!("{program} crashed: {cause}"),
+        Stop::UnimplementedTrap(trap) => format!("{program} needs {trap}, which vblprof lacks"),
+        _ => return,
+    }];
     lines.extend(backtrace.iter().take(LONGEST_BACKTRACE).map(|call| format!("  in {call}")));
     if backtrace.len() > LONGEST_BACKTRACE {
         lines.push(format!("  and {}", counted(backtrace.len() - LONGEST_BACKTRACE, "more call")));

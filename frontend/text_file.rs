@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use profiler_plugin::Recording;
 
 /// The size of the largest script, cost table, symbol file or bare image.
 const LARGEST_FILE: u64 = 256 << 20;
@@ -17,6 +18,10 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let (name, limit) = (path.display(), LARGEST_FILE >> 20);
     ensure!(bytes.len() as u64 <= LARGEST_FILE, "{name} is larger than the limit of {limit} MiB");
     Ok(bytes)
+}
+
+pub fn read_recording(path: &Path) -> Result<Recording> {
+    Recording::read(&read_bytes(path)?).with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// The file's text, with no byte-order mark and with `\n` for every line end.

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod comparing;
 mod measuring;
 mod reporting;
 mod running;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
+pub use comparing::Compare;
 pub use measuring::Measuring;
 pub use reporting::Reporting;
 pub use running::{Attending, Running};
@@ -20,6 +22,7 @@ Examples:
   vblprof Missile.zip -o report.txt            play in a window, and get the report on quitting
   vblprof Game.dsk --headless --script play.script -o run.vblp
   vblprof report run.vblp --format flat --top 20
+  vblprof compare sample:life sample:life-tuned
   vblprof info Archive.sit
 
 Exit status:
@@ -40,6 +43,9 @@ pub enum Command {
     Run(Box<Run>),
     /// Make reports from a recording
     Report(Box<Report>),
+    /// Say what changed between two builds, and fail on a regression
+    #[command(after_help = comparing::EXAMPLES)]
+    Compare(Box<Compare>),
     /// Say what is in a file: applications, segments, names, and traps that vblprof lacks
     Info(Info),
     /// Print a completion script for a shell
@@ -118,7 +124,25 @@ pub fn arguments() -> Vec<OsString> {
     arguments
 }
 
-/// Splits the arguments of `run` or `report` so that each option, with any value, stands alone.
+/// The options of this command, each with any value.
+pub fn given_options() -> Vec<Vec<String>> {
+    let mut groups = group(arguments().into_iter().map(|word| word.to_string_lossy().into_owned()));
+    groups.retain(|words| words[0].starts_with('-'));
+    groups
+}
+
+/// Whether the option sets up a run or acts during it.
+pub fn acts_on_run(flag: &str) -> bool {
+    is_among::<Running>(flag) || is_among::<Measuring>(flag)
+}
+
+/// Whether `flag` is one of the options of `A`.
+pub fn is_among<A: Args>(flag: &str) -> bool {
+    let options = A::augment_args(clap::Command::new("options"));
+    options.get_arguments().any(|option| is_flag_of(option, flag))
+}
+
+/// Splits a command's arguments so that each option, with any value, stands alone.
 pub fn group(words: impl IntoIterator<Item = String>) -> Vec<Vec<String>> {
     let run = Run::augment_args(clap::Command::new("run"));
     let takes_value = |flag: &str| {
@@ -136,7 +160,7 @@ pub fn group(words: impl IntoIterator<Item = String>) -> Vec<Vec<String>> {
     groups
 }
 
-pub fn is_flag_of(option: &clap::Arg, flag: &str) -> bool {
+fn is_flag_of(option: &clap::Arg, flag: &str) -> bool {
     let (long, short) = (option.get_long(), option.get_short());
     long.is_some_and(|long| flag == format!("--{long}"))
         || short.is_some_and(|short| flag == format!("-{short}"))

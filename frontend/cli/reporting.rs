@@ -39,7 +39,7 @@ pub struct Reporting {
     idle: Vec<String>,
     /// Give each thread its own table
     #[arg(long)]
-    per_thread: bool,
+    pub per_thread: bool,
     /// Take out the cycles of the guest's profiling trampolines
     #[arg(long)]
     subtract_overhead: bool,

@@ -1,29 +1,24 @@
 //! The `--fail-late` gate.
 
+use anyhow::Result;
 use profiler_plugin::Recording;
+use profiler_plugin::compare::Verdict;
 
-use crate::terminal::{self, counted};
+use crate::cli::{Measuring, Misuse, Reporting};
+use crate::terminal;
 
-const LAPS_NAMED: usize = 10;
-
-/// A run with no laps fails, since it shows nothing.
-pub fn pass(recording: &Recording, allowed: usize) -> bool {
-    let numbered = recording.laps.iter().zip(1_usize..);
-    let late: Vec<_> =
-        numbered.filter(|(lap, _)| lap.late).map(|(_, number)| number.to_string()).collect();
-    let program = &recording.run.program;
-    if recording.laps.is_empty() {
-        terminal::error(format_args!(
-            "--fail-late has nothing to judge: {program} finished no lap"
-        ));
-    } else if late.len() > allowed {
-        terminal::error(format_args!(
-            "{program} was late in {} of {}, and --fail-late allows {allowed}: {}{}",
-            late.len(),
-            counted(recording.laps.len(), "lap"),
-            late[..late.len().min(LAPS_NAMED)].join(", "),
-            if late.len() > LAPS_NAMED { ", ..." } else { "" },
-        ));
+/// Before a run: the gate needs laps.
+pub fn check(reporting: &Reporting, measuring: &Measuring) -> Result<()> {
+    if reporting.fail_late.is_some() && measuring.options().lap.is_none() {
+        return Err(Misuse("--fail-late needs --lap ROUTINE, to say what a lap is".into()).into());
     }
-    !recording.laps.is_empty() && late.len() <= allowed
+    Ok(())
+}
+
+pub fn pass(recording: &Recording, allowed: usize) -> bool {
+    let verdict = Verdict::on_late_laps(recording, allowed);
+    if !verdict.passed {
+        terminal::error(&verdict);
+    }
+    verdict.passed
 }

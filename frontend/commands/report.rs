@@ -1,7 +1,6 @@
 //! `vblprof report`.
 
-use anyhow::{Context, Result};
-use clap::Args;
+use anyhow::Result;
 use profiler_plugin::Recording;
 
 use super::late_laps;
@@ -11,13 +10,12 @@ use crate::{Status, summary, text_file};
 
 pub fn report(arguments: &Report) -> Result<Status> {
     let Report { recording: path, reporting, measuring } = arguments;
-    let recording = Recording::read(&text_file::read_bytes(path)?)
-        .with_context(|| format!("cannot read {}", path.display()))?;
+    let recording = text_file::read_recording(path)?;
     if *measuring != Measuring::default() {
         return Err(Misuse(advice(&recording, &path.to_string_lossy())).into());
     }
     let all_is_written = Outputs::new(reporting, std::slice::from_ref(path))?.write_all(&recording);
-    summary::warnings(&recording);
+    summary::warnings(&recording.warnings);
 
     let is_on_time = reporting.fail_late.is_none_or(|allowed| late_laps::pass(&recording, allowed));
     // A gate is never green on a run that crashed.
@@ -44,13 +42,11 @@ fn advice(recording: &Recording, path: &str) -> String {
         "--scale",
     ];
 
-    let given = cli::arguments().into_iter().map(|word| word.to_string_lossy().into_owned());
-    let mut wanted = cli::group(given.skip(1));
-    wanted.retain(|words| words[0].starts_with('-'));
-    let reporting = Reporting::augment_args(clap::Command::new("report"));
+    let wanted = cli::given_options();
     let is_replaced = |flag: &str| {
-        let is_reporting = reporting.get_arguments().any(|option| cli::is_flag_of(option, flag));
-        is_reporting || NOT_REPEATED.contains(&flag) || wanted.iter().any(|words| words[0] == flag)
+        cli::is_among::<Reporting>(flag)
+            || NOT_REPEATED.contains(&flag)
+            || wanted.iter().any(|words| words[0] == flag)
     };
     let mut words: Vec<String> = (cli::group(recording.run.arguments.iter().cloned()).into_iter())
         .filter(|words| !is_replaced(&words[0]))

@@ -4,7 +4,7 @@ use anyhow::Result;
 use emu_core::Stop;
 
 use super::late_laps;
-use crate::cli::{Misuse, Run};
+use crate::cli::Run;
 use crate::host::Plan;
 use crate::outputs::Outputs;
 use crate::save_folder::SaveFolder;
@@ -16,9 +16,7 @@ use crate::{Status, destination, interrupt, screenshot, summary, terminal};
 
 pub fn run(arguments: &Run) -> Result<Status> {
     let Run { file, attending, running, measuring, reporting } = arguments;
-    if reporting.fail_late.is_some() && measuring.options().lap.is_none() {
-        return Err(Misuse("--fail-late needs --lap ROUTINE, to say what a lap is".into()).into());
-    }
+    late_laps::check(reporting, measuring)?;
     let mut session = Session::prepare(file, attending.symbols.as_deref(), running, measuring)?;
     let outputs = checked_outputs(arguments, &session)?;
 
@@ -44,7 +42,7 @@ pub fn run(arguments: &Run) -> Result<Status> {
     let mut plan = plan;
     #[cfg(feature = "speaker")]
     let _playing = window.is_some().then(|| plan.sound.connect_speaker());
-    let finished = session.run(plan, &save_folder, || window.map_or((), Window::show))?;
+    let finished = session.run(plan, Some(&save_folder), || window.map_or((), Window::show))?;
     Ok(conclude(arguments, &outputs, &save_folder, finished))
 }
 

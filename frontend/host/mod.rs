@@ -37,6 +37,8 @@ pub struct Driver {
     last_frame: Option<u64>,
     /// Until its script is done.
     player: Option<Player>,
+    /// The line of the script that failed, or that the run ended before.
+    undone_line: Option<usize>,
     user: Option<User>,
     /// Only where nothing else would end the run.
     unattended: Option<Unattended>,
@@ -68,6 +70,7 @@ impl Driver {
             last_frame,
             progress: user.is_none().then(|| ProgressLine::new(last_frame)),
             player,
+            undone_line: None,
             user,
             unattended: is_unattended.then(Unattended::default),
             errors: Vec::new(),
@@ -82,10 +85,14 @@ impl Driver {
         recording: &mut Recording,
     ) -> Vec<anyhow::Error> {
         self.progress = None;
-        if let Some(place) = self.player.as_ref().and_then(Player::first_step_missed)
+        if let Some((line, place)) = self.player.as_ref().and_then(Player::first_step_missed)
             && matches!(stop, Stop::Exit | Stop::FrameLimit)
         {
             terminal::warning(format_args!("{place}: the run ended before this step"));
+            self.undone_line = Some(line);
+        }
+        if let Some(ending) = &mut recording.ending {
+            ending.script_line = self.undone_line;
         }
         if self.unattended.is_some() && *stop == Stop::FrameLimit {
             recording.warnings.push(ending::time_limit());
@@ -137,6 +144,7 @@ impl Driver {
                     self.player = None;
                 }
                 Err(error) => {
+                    self.undone_line = player.line();
                     self.errors.push(error);
                     return Err(Stop::Script);
                 }

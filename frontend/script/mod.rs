@@ -36,7 +36,11 @@ struct Step {
 
 impl Script {
     pub fn read(path: &Path) -> Result<Self> {
-        let (name, text) = (path.display().to_string(), text_file::read(path)?);
+        Self::parse(path.display().to_string(), text_file::read(path)?)
+    }
+
+    /// Messages call it `name`.
+    pub fn parse(name: String, text: String) -> Result<Self> {
         match parse::steps(&text) {
             Ok(steps) => Ok(Self { name, text, steps }),
             Err(parse::Mistake { line, problem }) => Err(anyhow!("{name}:{line}: {problem}")),

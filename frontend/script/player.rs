@@ -106,8 +106,14 @@ impl Player {
         Ok(Progress::Done)
     }
 
-    /// The place of the first step that was never reached, if it would have done anything.
-    pub fn first_step_missed(&self) -> Option<String> {
+    /// The line of the step that is under way, or that has failed.
+    pub fn line(&self) -> Option<usize> {
+        self.script.steps.get(self.next).map(|step| step.line)
+    }
+
+    /// The line and the place of the first step that was never reached, if it would have done
+    /// anything.
+    pub fn first_step_missed(&self) -> Option<(usize, String)> {
         let rest = &self.script.steps[self.next..];
         let matters = |step: &&super::Step| match &step.action {
             Action::Wait(wait) => matches!(wait, Wait::Returns { .. }),
@@ -116,7 +122,7 @@ impl Player {
             Action::Send(Input::KeyUp(_) | Input::MouseUp) => false,
             _ => true,
         };
-        rest.iter().find(matters).map(|step| self.script.place(step))
+        rest.iter().find(matters).map(|step| (step.line, self.script.place(step)))
     }
 }
 

@@ -24,6 +24,7 @@
 //! ```
 
 mod code;
+pub mod compare;
 mod error;
 mod ledger;
 mod options;

@@ -93,7 +93,7 @@ impl Plugin for Profiler {
     fn finish(&mut self, view: View, stop: &Stop) {
         self.post(view);
         self.pc = view.pc();
-        self.ending = Some(Ending::new(stop, view.registers().d[0]));
+        self.ending = Some(Ending::new(stop, view.registers().d[0], view.frames()));
     }
 }
 

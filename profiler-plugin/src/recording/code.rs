@@ -38,6 +38,17 @@ pub struct Routine {
     pub instructions: Vec<Instruction>,
 }
 
+impl Routine {
+    /// Its file, without the folders.
+    pub(crate) fn file_name(&self) -> Option<String> {
+        Some(self.file.as_ref()?.rsplit(['/', '\\']).next()?.into())
+    }
+
+    pub(crate) fn segment_name(&self) -> Option<String> {
+        Some(self.place?.container.to_string())
+    }
+}
+
 /// The sorts of time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

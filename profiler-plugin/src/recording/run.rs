@@ -42,11 +42,23 @@ pub struct Ending {
     pub detail: String,
     /// Register D0, in which a bare program leaves its result.
     pub d0: u32,
+    /// Vertical blanks since the run began, measured or not.
+    #[serde(default)]
+    pub frame: u64,
+    /// The line of the script that failed, or that the run ended before. It is the caller's to give.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script_line: Option<usize>,
 }
 
 impl Ending {
-    pub(crate) fn new(stop: &Stop, d0: u32) -> Self {
-        Self { reason: stop.reason().into(), detail: stop.detail().into(), d0 }
+    pub(crate) fn new(stop: &Stop, d0: u32, frame: u64) -> Self {
+        let (reason, detail) = (stop.reason().into(), stop.detail().into());
+        Self { reason, detail, d0, frame, script_line: None }
+    }
+
+    /// Whether a step of the script failed, which ended the run.
+    pub fn is_failed_script(&self) -> bool {
+        self.reason == Stop::Script.reason() && self.script_line.is_some()
     }
 
     /// Whether the guest crashed, or needed a trap that the Toolbox lacks.

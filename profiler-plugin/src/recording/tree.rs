@@ -224,11 +224,10 @@ impl Recording {
             namesakes.entry(&routine.name).or_default().push((index, routine));
         }
         for group in namesakes.values().filter(|group| group.len() > 1) {
-            let ways: [fn(&super::Routine) -> Option<String>; 3] = [
-                |routine| Some(routine.file.as_ref()?.rsplit(['/', '\\']).next()?.into()),
-                |routine| Some(routine.place?.container.to_string()),
-                |routine| Some(routine.place?.to_string()),
-            ];
+            let ways: [fn(&super::Routine) -> Option<String>; 3] =
+                [super::Routine::file_name, super::Routine::segment_name, |routine| {
+                    Some(routine.place?.to_string())
+                }];
             let tells_apart = |way: &&fn(&super::Routine) -> Option<String>| {
                 let marks = group.iter().map(|(_, routine)| way(routine));
                 marks.collect::<std::collections::BTreeSet<_>>().len() == group.len()

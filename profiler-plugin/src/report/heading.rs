@@ -10,18 +10,9 @@ use super::table::{MODELLED, count, counted, share};
 /// The first line is the title, and each other a sentence.
 pub(crate) fn lines(study: &Study) -> Vec<String> {
     let (recording, split) = (&*study.recording, study.split);
-    let run = &recording.run;
-    let machine = match run.machine.as_str() {
-        "plus" => "a Mac Plus",
-        "se" => "a Mac SE",
-        "ideal" => "an ideal 68000 with no wait states",
-        _ => "an unknown machine",
-    };
-    let system =
-        if run.system.is_empty() { String::new() } else { format!(", System {}", run.system) };
     let part = |cycles| share(cycles, split.total());
     let mut lines = vec![
-        format!("{} on {machine}, {}{system}", run.program, run.ram),
+        title(study),
         format!(
             "Guest time: {:.3} s, {}, {}.",
             Cycles(split.total()).as_seconds(),
@@ -50,7 +41,20 @@ pub(crate) fn lines(study: &Study) -> Vec<String> {
     lines.iter().map(|line| printable(line)).collect()
 }
 
-fn span(study: &Study) -> Option<String> {
+pub(crate) fn title(study: &Study) -> String {
+    let run = &study.recording.run;
+    let machine = match run.machine.as_str() {
+        "plus" => "a Mac Plus",
+        "se" => "a Mac SE",
+        "ideal" => "an ideal 68000 with no wait states",
+        _ => "an unknown machine",
+    };
+    let system =
+        if run.system.is_empty() { String::new() } else { format!(", System {}", run.system) };
+    printable(&format!("{} on {machine}, {}{system}", run.program, run.ram))
+}
+
+pub(crate) fn span(study: &Study) -> Option<String> {
     let options = &study.recording.run.options;
     let bounds = [
         ("from the mark", &options.from),
@@ -61,7 +65,7 @@ fn span(study: &Study) -> Option<String> {
         .iter()
         .filter_map(|(words, name)| Some(format!("{words} {}", name.as_ref()?)))
         .collect();
-    (!bounds.is_empty()).then(|| format!("Measured {}.", bounds.join(", ")))
+    (!bounds.is_empty()).then(|| printable(&format!("Measured {}.", bounds.join(", "))))
 }
 
 pub(super) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {

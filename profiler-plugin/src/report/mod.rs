@@ -1,13 +1,13 @@
 //! Reports and exports. Each is a pure function of a [`Recording`].
 
 pub(crate) mod export;
-mod heading;
+pub(crate) mod heading;
 pub(crate) mod html;
 mod listing;
 mod options;
 mod reshape;
-mod study;
-mod table;
+pub(crate) mod study;
+pub(crate) mod table;
 mod text;
 
 use std::io::{self, Write};

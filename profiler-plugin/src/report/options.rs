@@ -32,20 +32,19 @@ pub struct ReportOptions {
 }
 
 impl ReportOptions {
-    /// Fails if an `only` pattern or an `idle` routine matches nothing, which is surely a slip.
-    pub fn check(&self, recording: &Recording) -> Result<(), Error> {
-        let (routines, sampled) = (&recording.routines, &recording.samples.frames);
+    /// Fails if an `only` pattern or an `idle` routine matches nothing in any of the recordings,
+    /// which is surely a slip.
+    pub fn check(&self, recordings: &[&Recording]) -> Result<(), Error> {
+        let routines = || recordings.iter().flat_map(|recording| &recording.routines);
+        let sampled = || recordings.iter().flat_map(|recording| &recording.samples.frames);
         let names = || {
-            routines
-                .iter()
-                .map(|one| one.name.as_str())
-                .chain(sampled.iter().map(|one| one.name.as_str()))
+            routines().map(|one| one.name.as_str()).chain(sampled().map(|one| one.name.as_str()))
         };
         let unmatched_pattern =
             self.only.iter().find(|&text| !names().any(Patterns::new([text]).matcher()));
         let unmatched_routine = self.idle.iter().find(|&text| {
             let wanted = RoutineName::new(text);
-            !routines.iter().any(|routine| wanted.matches(&routine.name, routine.place))
+            !routines().any(|routine| wanted.matches(&routine.name, routine.place))
         });
         unmatched_pattern
             .or(unmatched_routine)

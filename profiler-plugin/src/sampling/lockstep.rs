@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 
 use crate::recording::{Kind, Recording, Warning};
 
+pub(crate) const CODE: &str = "vbl-lockstep";
+
 /// The odds against a warning about a program that is not in step.
 const ODDS: f64 = 1e6;
 /// A smaller difference between two shares misleads nobody.
@@ -56,7 +58,7 @@ pub(crate) fn check(recording: &Recording, hits: &[u64]) -> Option<Warning> {
         "the program runs in step with the {clock}, so samples mislead: {clauses}. \
          Use {remedy}, or the exact figures of --format flat."
     );
-    (!wrong.is_empty()).then(|| Warning::new("vbl-lockstep", message))
+    (!wrong.is_empty()).then(|| Warning::new(CODE, message))
 }
 
 /// The Kullback-Leibler divergence of one share from another.

@@ -18,6 +18,8 @@ pub use file::{SymbolError, is_elf};
 
 use crate::recording::{Container, Place, SourceLine};
 
+pub(crate) const MACSBUG_ORIGIN: &str = "MacsBug names";
+
 /// The resources whose names are read before the run. Any other is read once it runs.
 const CODE_TYPES: [&[u8; 4]; 12] = [
     b"CODE", b"CDEF", b"DRVR", b"FKEY", b"LDEF", b"MBDF", b"MDEF", b"PACK", b"PROC", b"WDEF",
@@ -124,7 +126,7 @@ impl Symbols {
 
     /// Where the names came from: a file's name, `MacsBug names`, or nothing.
     pub fn origin(&self) -> &str {
-        self.file.as_deref().unwrap_or(if self.symbols.is_empty() { "" } else { "MacsBug names" })
+        self.file.as_deref().unwrap_or(if self.symbols.is_empty() { "" } else { MACSBUG_ORIGIN })
     }
 
     /// Takes the names from `file`, in place of those of each container that it covers. Of symbols

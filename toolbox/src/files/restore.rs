@@ -29,6 +29,9 @@ pub(super) fn restore(
         reader.read_folder(root, &reader.catalog.saved_path(root));
     }
     reader.read_folder(reader.catalog.home, "".as_ref());
+    if settings.discards_saves {
+        folder.detach();
+    }
 }
 
 struct Reader<'a> {

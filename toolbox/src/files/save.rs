@@ -82,6 +82,11 @@ impl SaveFolder {
         Self { top: Some(top.to_owned()), protected, ..Self::default() }
     }
 
+    /// From now on nothing is saved.
+    pub(super) fn detach(&mut self) {
+        self.top = None;
+    }
+
     pub(super) fn protect(&mut self, path: &Path) {
         self.protected.insert(path.to_owned());
     }

@@ -37,6 +37,8 @@ pub struct Settings {
     /// Whether `save_dir` is the application's own folder on the host. The guest then sees only the
     /// files at its top, and those that cannot be read are no error.
     pub save_in_place: bool,
+    /// Whether `save_dir` is only read. The guest's changes then last for the run alone.
+    pub discards_saves: bool,
     /// The host's files that the run was given. They are never changed, even inside `save_dir`.
     pub inputs: Vec<PathBuf>,
     /// Volumes to mount besides the application's.
@@ -57,6 +59,7 @@ impl Default for Settings {
             date: DATE,
             save_dir: None,
             save_in_place: false,
+            discards_saves: false,
             inputs: Vec::new(),
             mounts: Vec::new(),
             documents: Vec::new(),

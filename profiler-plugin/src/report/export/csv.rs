@@ -28,7 +28,7 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
     table.flush()
 }
 
-fn cell(value: &Value) -> String {
+pub(crate) fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         // A spreadsheet would run it as a formula.

@@ -12,7 +12,7 @@ use crate::report::study::Study;
 use crate::report::table::MODELLED;
 
 /// A call with a smaller part of the run than one in this many is not drawn.
-const FINEST: u64 = 20_000;
+pub(crate) const FINEST: u64 = 20_000;
 const PAPER: Color = Color::new(250, 249, 246);
 const THREAD: Color = Color::new(222, 216, 204);
 const NOTHING: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="400" height="40">
@@ -29,10 +29,12 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
         colours.insert(name, THREAD);
     }
     for routine in (0..recording.routines.len()).map(RoutineId::at) {
-        colours.insert(frame(study, routine), colour(study.kind(routine), study.name(routine)));
+        let (kind, name) = (study.kind(routine), study.name(routine));
+        colours.insert(frame(kind, name), colour(kind, name));
     }
     let least = (study.split.total() / FINEST).max(1);
-    let stacks = folded::stacks(study, least, |routine| frame(study, routine));
+    let stacks =
+        folded::stacks(study, least, |routine| frame(study.kind(routine), study.name(routine)));
     let key =
         format!("Orange is exact, {MODELLED}blue and {MODELLED}violet are modelled, grey is idle.");
     let lines = heading::lines(study);
@@ -41,9 +43,9 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// A routine's frame for [`folded::stacks`], marked if its own time is modelled.
-pub(crate) fn frame(study: &Study, routine: RoutineId) -> String {
-    let is_modelled = matches!(study.kind(routine), Kind::Trap | Kind::Interrupt);
-    folded::frame(&format!("{}{}", if is_modelled { MODELLED } else { "" }, study.name(routine)))
+pub(crate) fn frame(kind: Kind, name: &str) -> String {
+    let is_modelled = matches!(kind, Kind::Trap | Kind::Interrupt);
+    folded::frame(&format!("{}{name}", if is_modelled { MODELLED } else { "" }))
 }
 
 /// Draws folded stacks. With one figure each, frames take their `colours`. With two, the base's

@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::figures;
+use crate::recording::Split;
 use crate::report::study::Study;
 
-const FORMAT_VERSION: u32 = 1;
+pub(crate) const FORMAT_VERSION: u32 = 1;
 
 pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
     let (recording, split) = (&*study.recording, study.split);
@@ -27,13 +28,7 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
         "format_version": FORMAT_VERSION,
         "end": recording.ending,
         "frames": recording.frames,
-        "cycles": {
-            "total": split.total(),
-            "program": split.program,
-            "toolbox": split.toolbox,
-            "interrupt": split.interrupt,
-            "idle": split.idle,
-        },
+        "cycles": cycles(split),
         "subtracted_cycles": study.subtracted,
         "routines": figures::of(study, study.rows()),
         "edges": edges.collect::<Value>(),
@@ -43,4 +38,14 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
         "warnings": recording.warnings,
     });
     writeln!(out, "{document:#}")
+}
+
+pub(crate) fn cycles(split: Split) -> Value {
+    json!({
+        "total": split.total(),
+        "program": split.program,
+        "toolbox": split.toolbox,
+        "interrupt": split.interrupt,
+        "idle": split.idle,
+    })
 }

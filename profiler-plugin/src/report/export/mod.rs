@@ -1,12 +1,12 @@
 //! The outputs that other programs read.
 
 pub(super) mod callgrind;
-pub(super) mod csv;
+pub(crate) mod csv;
 mod figures;
 pub(super) mod firefox;
 pub(crate) mod flame;
 pub(crate) mod folded;
-pub(super) mod json;
+pub(crate) mod json;
 pub(super) mod markdown;
 pub(super) mod pprof;
 mod source;

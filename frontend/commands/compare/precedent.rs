@@ -1,0 +1,63 @@
+//! Running an application as the recording on the other side was run.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use profiler_plugin::Recording;
+
+use crate::cli::{self, Compare};
+use crate::script::Script;
+use crate::terminal;
+
+/// The recording has its own copy of the script, and its run has since changed the save folder.
+const NOT_TAKEN: &[&str] = &["--script", "--save-dir", "--headless", "--snapshot-every"];
+
+pub struct Precedent {
+    /// The user's, with the recording's options wherever the user gave none.
+    pub arguments: Box<Compare>,
+    /// Unless the user gave another.
+    pub script: Option<Script>,
+}
+
+impl Precedent {
+    /// Tells the user what it takes over.
+    pub fn of(recording: &Recording, path: &Path, given: &Compare) -> Result<Self> {
+        let (path, own) = (path.display(), cli::given_options());
+        let is_given = |flag: &str| own.iter().any(|words| words[0] == flag);
+        let is_taken =
+            |flag: &str| cli::acts_on_run(flag) && !NOT_TAKEN.contains(&flag) && !is_given(flag);
+        let (options, left): (Vec<_>, Vec<_>) =
+            (cli::group(recording.run.arguments.iter().cloned()))
+                .into_iter()
+                .partition(|words| is_taken(&words[0]));
+        let spelled = shell_words::join(options.iter().flatten());
+        let arguments = Compare::given_also(&options).map_err(|error| {
+            let complaint = error.to_string();
+            let complaint =
+                complaint.lines().next().unwrap_or_default().trim_start_matches("error: ");
+            anyhow!("cannot use the options of {path}, which are {spelled}: {complaint}")
+        })?;
+        let text = recording.run.script.clone().filter(|_| given.running.script.is_none());
+        let script =
+            text.map(|text| Script::parse(format!("the script of {path}"), text)).transpose()?;
+
+        let taken = [
+            script.as_ref().map(|_| "its script"),
+            Some(&*spelled).filter(|_| !options.is_empty()),
+        ];
+        let taken: Vec<_> = taken.into_iter().flatten().collect();
+        if !taken.is_empty() {
+            terminal::note(format_args!(
+                "the application is run as {path} was, with {}",
+                taken.join(" and ")
+            ));
+        }
+        if left.iter().any(|words| words[0] == "--save-dir") && given.running.save_dir.is_none() {
+            terminal::warning(format_args!(
+                "{path} was run with --save-dir, and the application starts with no saved files\n  \
+                 If that run found any, give --save-dir with a folder as it was then."
+            ));
+        }
+        Ok(Self { arguments, script })
+    }
+}

@@ -1,0 +1,107 @@
+//! One side of a comparison: a recording, or an application to make one from.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use profiler_plugin::Recording;
+
+use crate::cli::{Compare, Misuse};
+use crate::host::Plan;
+use crate::save_folder::SaveFolder;
+use crate::script::Script;
+use crate::session::Session;
+use crate::{summary, terminal, text_file};
+
+/// More than a recording's signature needs.
+const HEAD_BYTES: u64 = 64;
+
+pub struct Side<'a> {
+    path: &'a Path,
+    source: Source<'a>,
+}
+
+enum Source<'a> {
+    Recorded(Box<Recording>),
+    ToRun(Box<Session<'a>>),
+}
+
+pub struct Measured {
+    pub recording: Recording,
+    /// Whether nothing went wrong outside the guest.
+    pub is_sound: bool,
+}
+
+/// None if the file is not meant to be a recording.
+pub fn recording(path: &Path) -> Result<Option<Recording>> {
+    let mut head = Vec::new();
+    // What else it is, or why it cannot be read, is for the reader of applications to say.
+    if path.is_file() {
+        _ = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+    }
+    let has_extension = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("vblp"));
+    (has_extension || Recording::is_recording(&head))
+        .then(|| text_file::read_recording(path))
+        .transpose()
+}
+
+impl<'a> Side<'a> {
+    /// `script` takes the place of the one that the arguments name.
+    pub fn prepare(
+        path: &'a Path,
+        recording: Option<Recording>,
+        symbols: Option<&Path>,
+        arguments: &'a Compare,
+        script: Option<&Script>,
+    ) -> Result<Self> {
+        let source = match recording {
+            Some(_) if symbols.is_some() => {
+                let problem = "is a recording, which keeps the names that its run had";
+                return Err(Misuse(format!("{} {problem}", path.display())).into());
+            }
+            Some(recording) => Source::Recorded(Box::new(recording)),
+            None => {
+                let mut session =
+                    Session::prepare(path, symbols, &arguments.running, &arguments.measuring)
+                        .with_context(|| cannot_run(path))?;
+                session.script = script.cloned().or(session.script);
+                Source::ToRun(Box::new(session))
+            }
+        };
+        Ok(Self { path, source })
+    }
+
+    /// The files that no output may replace.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        match &self.source {
+            Source::Recorded(_) => vec![self.path.to_owned()],
+            Source::ToRun(session) => session.inputs(),
+        }
+    }
+
+    /// Messages name the side by its path, since both programs often have one name.
+    pub fn measure(self, saves: Option<&SaveFolder>) -> Result<Measured> {
+        let session = match self.source {
+            Source::Recorded(recording) => {
+                return Ok(Measured { recording: *recording, is_sound: true });
+            }
+            Source::ToRun(session) => session,
+        };
+        let name = self.path.display().to_string();
+        let finished =
+            session.run(Plan::default(), saves, || ()).with_context(|| cannot_run(self.path))?;
+        summary::of_failure(&name, &finished);
+        for warning in &finished.saves.warnings {
+            terminal::warning(format_args!("{name}: {warning}"));
+        }
+        let errors =
+            (finished.saves.errors.into_iter().map(|error| anyhow!(error))).chain(finished.errors);
+        let is_sound = terminal::all_succeed(errors.map(|error| Err(error.context(name.clone()))));
+        Ok(Measured { recording: finished.recording, is_sound })
+    }
+}
+
+fn cannot_run(path: &Path) -> String {
+    format!("cannot run {}", path.display())
+}

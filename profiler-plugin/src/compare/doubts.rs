@@ -1,0 +1,214 @@
+//! Reasons why a difference in the figures may not be the code's doing.
+
+use emu_core::Stop;
+
+use super::SIDES;
+use super::matching::{Matching, has_names};
+use crate::recording::{Description, Ending, Warning};
+use crate::report::Limit;
+use crate::report::study::{Study, printable};
+use crate::report::table::share;
+use crate::sampling::lockstep;
+use crate::symbols::MACSBUG_ORIGIN;
+use crate::{Options, Recording};
+
+pub(super) struct Doubt {
+    pub warning: Warning,
+    /// Whether it makes the runs incomparable, and so fails every gate.
+    pub is_fatal: bool,
+}
+
+/// Something that should be the same on both sides: the warning's code, its name in the message,
+/// and its value.
+type Setting = (&'static str, &'static str, fn(&Description) -> String);
+
+/// Those that change the cycles.
+const VITAL_SETTINGS: [Setting; 5] = [
+    ("different-machine", "machine", |run| run.machine.clone()),
+    ("different-ram", "RAM", |run| run.ram.clone()),
+    ("different-system", "System", |run| run.system.clone()),
+    ("different-cost-model", "model of Toolbox time", |run| run.cost_model.clone()),
+    ("different-span", "measured span", |run| {
+        let Options { from, to, within, .. } = &run.options;
+        flags([("from", from.clone()), ("to", to.clone()), ("within", within.clone())])
+    }),
+];
+
+const OTHER_SETTINGS: [Setting; 3] = [
+    ("different-version", "version of vblprof", |run| run.version.clone()),
+    ("different-sampling", "sampling", |run| {
+        let Options { stack, sample_hz, .. } = run.options;
+        let stack = format!("{stack:?}").to_lowercase();
+        flags([("stack", Some(stack)), ("sample-hz", sample_hz.map(|rate| rate.to_string()))])
+    }),
+    ("different-laps", "lap", |run| {
+        let Options { lap, lap_frames, .. } = &run.options;
+        flags([("lap", lap.clone()), ("lap-frames", lap.as_ref().map(|_| lap_frames.to_string()))])
+    }),
+];
+
+pub(super) fn about(studies: &[Study; 2], matching: &Matching) -> Vec<Doubt> {
+    let recordings = studies.each_ref().map(|study| study.whole);
+    let differences = |settings: &'static [Setting]| {
+        settings.iter().filter_map(move |&(code, what, value)| {
+            difference(code, what, recordings.map(|recording| value(&recording.run)))
+        })
+    };
+    let sides = || SIDES.into_iter().zip(recordings);
+
+    let fatal = (sides().filter_map(|(side, recording)| unusable(side, recording)))
+        .chain(difference("different-ending", "ending", recordings.map(ending)))
+        .chain(different_scripts(recordings))
+        .chain(differences(&VITAL_SETTINGS));
+    let own = sides().flat_map(|(side, recording)| {
+        // Only the classic report has samples, and it gives that warning itself.
+        let others = recording.warnings.iter().filter(|warning| warning.code != lockstep::CODE);
+        others.map(move |own| Warning::new(&own.code, format!("in {side}, {}", own.message)))
+    });
+    let mild = (differences(&OTHER_SETTINGS))
+        .chain(bounded_by_frames(recordings))
+        .chain(poorly_matched(recordings, matching))
+        .chain(one_sided_overhead(studies))
+        .chain(own);
+
+    let doubt = |is_fatal| {
+        move |Warning { code, message }| Doubt {
+            warning: Warning::new(&printable(&code), printable(&message)),
+            is_fatal,
+        }
+    };
+    fatal.map(doubt(true)).chain(mild.map(doubt(false))).collect()
+}
+
+fn difference(code: &str, what: &str, values: [String; 2]) -> Option<Warning> {
+    let [base, new] = values.map(|value| if value.is_empty() { "none".into() } else { value });
+    let message = format!("the {what} differs: {base} in the base, and {new} in the new run");
+    (base != new).then(|| Warning::new(code, message))
+}
+
+fn flags<const N: usize>(options: [(&str, Option<String>); N]) -> String {
+    let given =
+        options.into_iter().filter_map(|(flag, value)| Some(format!("--{flag} {}", value?)));
+    given.collect::<Vec<_>>().join(" ")
+}
+
+/// Even two runs that went wrong in the same way show nothing.
+fn unusable(side: &str, recording: &Recording) -> Option<Warning> {
+    let (code, fault) = match &recording.ending {
+        Some(ending) if ending.is_failure() => ("failed-run", format!("failed: {}", ending.detail)),
+        Some(ending) if ending.is_failed_script() => {
+            ("failed-script", "stopped at a step of its script that failed".into())
+        }
+        _ if [Stop::Interrupted.reason(), UNFINISHED].contains(&reason(recording)) => {
+            ("cut-short", "was cut short".into())
+        }
+        _ if recording.split().total() == 0 => ("empty-run", "measured nothing".into()),
+        _ => return None,
+    };
+    Some(Warning::new(code, format!("{side} {fault}")))
+}
+
+const UNFINISHED: &str = "unfinished";
+
+fn reason(recording: &Recording) -> &str {
+    match &recording.ending {
+        None => UNFINISHED,
+        // The script that such a run leaves quits at the same moment.
+        Some(ending) if ending.detail == Stop::WindowClosed.detail() => Stop::Script.reason(),
+        Some(ending) => &ending.reason,
+    }
+}
+
+/// With all that shows how far the run came.
+fn ending(recording: &Recording) -> String {
+    let mut text = reason(recording).to_owned();
+    let is_span_closed = is_span_closed(recording);
+    if is_frame_limit(recording) && !is_span_closed {
+        text +=
+            &format!(" at frame {}", recording.ending.as_ref().map_or(0, |ending| ending.frame));
+    }
+    if let Some(Ending { script_line: Some(line), .. }) = recording.ending
+        && !is_span_closed
+    {
+        text += &format!(" before line {line} of the script was done");
+    }
+    if let Some(mark) = recording.run.options.to.as_ref().filter(|_| !is_span_closed) {
+        text += &format!(" without the mark {mark}");
+    }
+    text
+}
+
+fn is_frame_limit(recording: &Recording) -> bool {
+    reason(recording) == Stop::FrameLimit.reason()
+}
+
+/// Whether the script ended the measuring, so that it does not matter how the run went on.
+fn is_span_closed(recording: &Recording) -> bool {
+    recording.marks.iter().any(|mark| Some(&mark.name) == recording.run.options.to.as_ref())
+}
+
+fn different_scripts(recordings: [&Recording; 2]) -> Option<Warning> {
+    let steps = recordings.map(|recording| {
+        let lines = recording.run.script.as_deref()?.lines().map(str::trim);
+        Some(lines.filter(|line| !line.is_empty() && !line.starts_with('#')).collect::<Vec<_>>())
+    });
+    let message = match steps {
+        [base, new] if base == new => return None,
+        [Some(_), None] => "only the base had a script",
+        [None, Some(_)] => "only the new run had a script",
+        _ => "the two runs had different scripts",
+    };
+    Some(Warning::new("different-script", message))
+}
+
+fn bounded_by_frames(recordings: [&Recording; 2]) -> Option<Warning> {
+    let message = "only a number of frames bounds the runs, and a faster build may do more work in \
+                   them. Give both the same work, with a script that waits on `idle` and `call`";
+    let is_open_ended = |recording| is_frame_limit(recording) && !is_span_closed(recording);
+    recordings.into_iter().all(is_open_ended).then(|| Warning::new("only-frames", message))
+}
+
+fn poorly_matched(recordings: [&Recording; 2], matching: &Matching) -> Option<Warning> {
+    const STILL_COMPARED: &str = "Busy time, each Toolbox call and the sum of each segment can \
+                                  still be compared. A file of symbols would give the routines";
+    let unmatched = matching.trees.each_ref().map(|tree| {
+        let sums = tree.nodes.iter().filter(|node| matching.sums.contains(&node.routine));
+        (sums.map(|node| node.own.cycles).sum::<u64>(), tree.split().program)
+    });
+    let is_notable =
+        |&(part, whole): &_| part > 0 && Limit::ONE_PER_CENT.compare(part, whole).is_ge();
+    let problem = match recordings.map(has_names) {
+        _ if !unmatched.iter().any(is_notable) => return different_spelling(recordings),
+        [false, false] => "neither build has names for its routines".into(),
+        [false, true] => "the base has no names for its routines".into(),
+        [true, false] => "the new build has no names for its routines".into(),
+        [true, true] => {
+            let [base, new] = unmatched.map(|(part, whole)| share(part, whole));
+            format!(
+                "{base} of the base's program time and {new} of the new run's is in routines with no name"
+            )
+        }
+    };
+    Some(Warning::new("no-names", format!("{problem}. {STILL_COMPARED}")))
+}
+
+fn different_spelling(recordings: [&Recording; 2]) -> Option<Warning> {
+    let [base, new] = recordings.map(|recording| recording.run.symbols.as_str());
+    let message = format!(
+        "the base has its names from {base} and the new run from {new}, so a routine that is \
+         spelled in two ways shows as vanished and new"
+    );
+    let is_mixed = (base == MACSBUG_ORIGIN) != (new == MACSBUG_ORIGIN);
+    (is_mixed && recordings.into_iter().all(has_names))
+        .then(|| Warning::new("different-names", message))
+}
+
+fn one_sided_overhead(studies: &[Study; 2]) -> Option<Warning> {
+    let [base, new] = studies.each_ref().map(|Study { recording, .. }| {
+        recording.nodes.iter().any(|node| recording[node.routine].is_overhead)
+    });
+    let side = SIDES[usize::from(new)];
+    let message =
+        format!("only {side} has profiling trampolines; --subtract-overhead takes them out");
+    (base != new).then(|| Warning::new("different-overhead", message))
+}

@@ -1,0 +1,178 @@
+//! Limits that a new build must keep to.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::str::FromStr;
+
+use serde::Serialize;
+
+use super::delta::Delta;
+use super::matching::Matching;
+use super::{Comparison, SIDES};
+use crate::recording::{Kind, RoutineId};
+use crate::report::Limit;
+use crate::report::study::printable;
+use crate::report::table::{count, counted};
+use crate::{Recording, RoutineName};
+
+const LAPS_NAMED: usize = 10;
+
+/// A limit on the new run. It parses from `LIMIT` or `ROUTINE=LIMIT`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Gate {
+    /// On the growth in busy cycles.
+    Busy(Limit),
+    /// On the growth in a routine's total cycles.
+    Routine(String, Limit),
+    /// On the number of its laps that are late.
+    LateLaps(usize),
+}
+
+impl FromStr for Gate {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        // The name may be `operator==`.
+        match text.rsplit_once('=') {
+            None => text.parse().map(Self::Busy),
+            Some((routine, _)) if routine.trim().is_empty() => {
+                Err("no routine stands before the =")
+            }
+            Some((routine, limit)) => Ok(Self::Routine(routine.trim().into(), limit.parse()?)),
+        }
+    }
+}
+
+/// As the command line has it.
+impl fmt::Display for Gate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Busy(limit) => write!(f, "--fail-over {limit}"),
+            Self::Routine(routine, limit) => write!(f, "--fail-over {routine}={limit}"),
+            Self::LateLaps(allowed) => write!(f, "--fail-late {allowed}"),
+        }
+    }
+}
+
+/// How a [`Gate`] went.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The gate, as the command line has it.
+    pub gate: String,
+    /// Whether the run kept to it.
+    pub passed: bool,
+    /// What was found.
+    pub message: String,
+}
+
+impl Verdict {
+    fn new(gate: &Gate, finding: Finding) -> Self {
+        let passed = finding.is_ok();
+        let (Ok(message) | Err(message)) = finding;
+        Self { gate: printable(&gate.to_string()), passed, message: printable(&message) }
+    }
+
+    /// Holds a single run to [`Gate::LateLaps`].
+    pub fn on_late_laps(recording: &Recording, allowed: usize) -> Self {
+        Self::new(&Gate::LateLaps(allowed), late_laps(recording, allowed))
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let outcome = if self.passed { "passed" } else { "failed" };
+        write!(f, "{} {outcome}: {}", self.gate, self.message)
+    }
+}
+
+/// What was found, as an error if it fails the gate.
+type Finding = Result<String, String>;
+
+pub(super) fn judge(comparison: &Comparison, gates: &[Gate]) -> Vec<Verdict> {
+    let obstacle = comparison.doubts.iter().find(|doubt| doubt.is_fatal);
+    let finding = |gate: &Gate| match (obstacle, gate) {
+        (Some(doubt), _) => {
+            Err(format!("the runs cannot be compared, since {}", doubt.warning.message))
+        }
+        (None, Gate::Busy(limit)) => growth("busy time", comparison.busy(), *limit),
+        (None, Gate::Routine(name, limit)) => {
+            growth(&format!("the total of {name}"), routine_total(comparison, name)?, *limit)
+        }
+        (None, Gate::LateLaps(allowed)) => late_laps(comparison.recordings()[1], *allowed),
+    };
+    gates.iter().map(|gate| Verdict::new(gate, finding(gate))).collect()
+}
+
+/// Growth that equals the limit passes.
+fn growth(what: &str, delta: Delta, limit: Limit) -> Finding {
+    let message =
+        format!("{what} {}, from {} to {}", delta.in_words(), count(delta.base), count(delta.new));
+    let is_over = limit.compare(delta.new.saturating_sub(delta.base), delta.base).is_gt();
+    if is_over { Err(message) } else { Ok(message) }
+}
+
+fn routine_total(comparison: &Comparison, name: &str) -> Result<Delta, String> {
+    let matching = &comparison.matching;
+    let rows = rows_called(comparison, name)?;
+    let total = |side: usize| {
+        total_within(&matching.trees[side], &rows)
+            .ok_or_else(|| format!("{name} did not run in {}", SIDES[side]))
+    };
+    Ok(Delta { base: total(0)?, new: total(1)? })
+}
+
+/// A place is one in the base. A name takes in all that share it, unless it has a row's mark.
+fn rows_called(comparison: &Comparison, name: &str) -> Result<BTreeSet<RoutineId>, String> {
+    let (wanted, matching) = (RoutineName::new(name), &comparison.matching);
+    let Matching { rows: [base_rows, new_rows], sums, .. } = matching;
+    let [base, new] = comparison.recordings().map(|recording| recording.routines.iter());
+    let in_base = base.zip(base_rows).filter(|(one, _)| wanted.matches(&one.name, one.place));
+    let in_new = (new.zip(new_rows))
+        .filter(|(one, _)| wanted.place().is_none() && wanted.matches(&one.name, None));
+    let mut rows: BTreeSet<_> = in_base.chain(in_new).map(|(_, &row)| row).collect();
+    if !rows.is_disjoint(sums) {
+        return Err(format!("{name} cannot be matched, since it has no name in one of the builds"));
+    }
+
+    let table = || matching.routines().iter().enumerate().filter(|(_, row)| row.kind != Kind::Idle);
+    rows.extend(table().filter(|(_, row)| row.name == name).map(|(index, _)| RoutineId::at(index)));
+    if rows.is_empty() {
+        let error = wanted.not_among(table().map(|(_, row)| row.name.as_str())).to_string();
+        return Err(error.replace("\n  ", ". ").trim_end_matches('.').into());
+    }
+    Ok(rows)
+}
+
+/// The cycles of these routines and of all that they called, each counted once. None if none ran.
+fn total_within(tree: &Recording, rows: &BTreeSet<RoutineId>) -> Option<u64> {
+    let (mut is_within, mut total) = (Vec::with_capacity(tree.nodes.len()), None);
+    for node in &tree.nodes {
+        let within = rows.contains(&node.routine)
+            || node.parent.is_some_and(|parent| is_within[parent.index()]);
+        is_within.push(within);
+        if within && node.calls + node.own.cycles > 0 {
+            *total.get_or_insert(0) += node.own.cycles;
+        }
+    }
+    total
+}
+
+/// A run with no laps fails, since it shows nothing.
+fn late_laps(recording: &Recording, allowed: usize) -> Finding {
+    let program = &recording.run.program;
+    if recording.laps.is_empty() {
+        return Err(format!("there is nothing to judge, since {program} finished no lap"));
+    }
+    let numbered = recording.laps.iter().zip(1_usize..);
+    let late: Vec<_> =
+        numbered.filter(|(lap, _)| lap.late).map(|(_, number)| number.to_string()).collect();
+    let message =
+        format!("{program} was late in {} of {}", late.len(), counted(recording.laps.len(), "lap"));
+    if late.len() <= allowed {
+        return Ok(message);
+    }
+    let more = if late.len() > LAPS_NAMED { ", ..." } else { "" };
+    Err(format!("{message}: {}{more}", late[..late.len().min(LAPS_NAMED)].join(", ")))
+}

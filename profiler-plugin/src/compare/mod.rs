@@ -1,0 +1,89 @@
+//! What changed between two runs. A [`Comparison`] is a pure function of two [`Recording`]s.
+
+mod changes;
+mod delta;
+mod doubts;
+mod gate;
+mod matching;
+mod output;
+mod stacks;
+
+use std::io::{self, Write};
+
+pub use gate::{Gate, Verdict};
+
+use crate::Recording;
+use crate::recording::{Split, Warning};
+use crate::report::study::Study;
+use crate::report::{Format, ReportOptions};
+use changes::Change;
+use delta::Delta;
+use doubts::Doubt;
+use matching::Matching;
+
+/// What messages call the two sides. Every pair in this module is in this order.
+const SIDES: [&str; 2] = ["the base", "the new run"];
+
+/// A base run and a new one, with their routines matched.
+pub struct Comparison<'a> {
+    studies: [Study<'a>; 2],
+    options: &'a ReportOptions,
+    matching: Matching,
+    changes: Vec<Change>,
+    doubts: Vec<Doubt>,
+    verdicts: Vec<Verdict>,
+}
+
+impl<'a> Comparison<'a> {
+    /// Sees both recordings through `options`, and holds them to `gates`.
+    pub fn new(
+        base: &'a Recording,
+        new: &'a Recording,
+        options: &'a ReportOptions,
+        gates: &[Gate],
+    ) -> Self {
+        let studies = [base, new].map(|recording| Study::new(recording, options));
+        let matching = Matching::new(&studies);
+        let changes = changes::between(&matching, options.sort);
+        let doubts = doubts::about(&studies, &matching);
+        let mut comparison =
+            Self { studies, options, matching, changes, doubts, verdicts: Vec::new() };
+        comparison.verdicts = gate::judge(&comparison, gates);
+        comparison
+    }
+
+    /// The ways in which the runs differ other than by their code, then each run's own warnings.
+    pub fn warnings(&self) -> impl Iterator<Item = &Warning> {
+        self.doubts.iter().map(|doubt| &doubt.warning)
+    }
+
+    /// One for each gate. None has passed if the runs cannot be compared.
+    pub fn verdicts(&self) -> &[Verdict] {
+        &self.verdicts
+    }
+
+    /// The formats that a comparison can be written in. The text of [`Format::Flat`] has the exact
+    /// cycles, and that of [`Format::Classic`] the samples.
+    pub fn formats() -> impl Iterator<Item = Format> {
+        output::WRITERS.iter().map(|&(format, _)| format)
+    }
+
+    /// Writes it in one of the [`formats`](Self::formats), and fails for any other.
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        let found = output::WRITERS.iter().find(|&&(known, _)| known == format);
+        let (_, writer) = found.ok_or(io::ErrorKind::Unsupported)?;
+        writer(self, out)
+    }
+
+    fn recordings(&self) -> [&Recording; 2] {
+        self.studies.each_ref().map(|study| &*study.recording)
+    }
+
+    fn splits(&self) -> [Split; 2] {
+        self.studies.each_ref().map(|study| study.split)
+    }
+
+    fn busy(&self) -> Delta {
+        Delta::of(self.splits(), Split::busy)
+    }
+}

@@ -1,0 +1,66 @@
+//! The comparison for other programs, as JSON and CSV.
+
+use std::io::{self, Write};
+
+use serde_json::{Map, Value, json};
+
+use super::tables::{late_laps, worst_lap};
+use crate::compare::Comparison;
+use crate::compare::changes::Change;
+use crate::report::export::{csv::cell, json};
+use crate::report::study::Study;
+
+pub(super) fn write_json(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
+    let [base, new] = comparison.studies.each_ref().map(side);
+    let document = json!({
+        "format_version": json::FORMAT_VERSION,
+        "base": base,
+        "new": new,
+        "comparable": comparison.doubts.iter().all(|doubt| !doubt.is_fatal),
+        "routines": comparison.selected().into_iter().map(fields).collect::<Vec<_>>(),
+        "gates": comparison.verdicts(),
+        "warnings": comparison.warnings().collect::<Vec<_>>(),
+    });
+    writeln!(out, "{document:#}")
+}
+
+pub(super) fn write_csv(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(fields(&Change::default()).keys())?;
+    for change in comparison.selected() {
+        table.write_record(fields(change).values().map(cell))?;
+    }
+    table.flush()
+}
+
+fn side(study: &Study) -> Value {
+    let recording = &*study.recording;
+    json!({
+        "program": recording.run.program,
+        "machine": recording.run.machine,
+        "end": recording.ending,
+        "frames": recording.frames,
+        "busy_cycles": study.split.busy(),
+        "cycles": json::cycles(study.split),
+        "laps": {
+            "count": recording.laps.len(),
+            "late": late_laps(recording),
+            "worst_cycles": worst_lap(recording),
+        },
+    })
+}
+
+fn fields(change: &Change) -> Map<String, Value> {
+    let fields = [
+        ("name", json!(change.name)),
+        ("kind", json!(change.kind)),
+        ("presence", json!(change.presence)),
+        ("base_cycles", json!(change.own.base)),
+        ("new_cycles", json!(change.own.new)),
+        ("base_total_cycles", json!(change.total().base)),
+        ("new_total_cycles", json!(change.total().new)),
+        ("base_calls", json!(change.calls.base)),
+        ("new_calls", json!(change.calls.new)),
+    ];
+    fields.into_iter().map(|(key, value)| (key.into(), value)).collect()
+}

@@ -1,0 +1,56 @@
+//! The comparison for a terminal, and for a pull request.
+
+use std::io::{self, Write};
+
+use super::tables;
+use crate::compare::Comparison;
+use crate::report::table::markdown;
+
+const USUAL_ROWS: usize = 20;
+const NO_CHANGE: &str = "No routine changed.";
+
+pub(super) fn write_text(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
+    write_heading(comparison, out)?;
+    tables::summary(comparison).write(out)?;
+    writeln!(out)?;
+    let rows = comparison.digest(USUAL_ROWS);
+    if rows.shown.is_empty() && rows.hidden.is_empty() {
+        writeln!(out, "{NO_CHANGE}")?;
+    } else {
+        tables::routines(&rows).write(out)?;
+    }
+    writeln!(out, "\n{}", tables::legend())
+}
+
+/// A file that is read away from the terminal must not pass for a fair comparison when it is none.
+pub(super) fn write_heading(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{}\n{}", tables::headline(comparison), tables::setting(comparison).join("\n"))?;
+    if let Some(doubt) = comparison.doubts.iter().find(|doubt| doubt.is_fatal) {
+        writeln!(out, "The runs are not alike: {}.", doubt.warning.message)?;
+    }
+    writeln!(out)
+}
+
+pub(super) fn write_markdown(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "### {}\n", markdown(tables::headline(comparison).trim_end_matches('.')))?;
+    for line in tables::setting(comparison) {
+        writeln!(out, "- {}", markdown(&line))?;
+    }
+    for verdict in comparison.verdicts() {
+        let outcome = if verdict.passed { "Passed" } else { "**Failed**" };
+        writeln!(out, "- {outcome} {}: {}.", markdown(&verdict.gate), markdown(&verdict.message))?;
+    }
+    writeln!(out)?;
+    for warning in comparison.warnings() {
+        writeln!(out, "> **Warning:** {}\n", markdown(&warning.message))?;
+    }
+    tables::summary(comparison).write_markdown(out)?;
+    writeln!(out)?;
+    let rows = comparison.digest(USUAL_ROWS);
+    if rows.shown.is_empty() && rows.hidden.is_empty() {
+        writeln!(out, "{NO_CHANGE}")?;
+    } else {
+        tables::routines(&rows).write_markdown(out)?;
+    }
+    writeln!(out, "\n{}", markdown(&tables::legend()))
+}
