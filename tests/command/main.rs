@@ -1,7 +1,9 @@
 //! Tests of the `vblprof` command, as a user runs it.
 
 mod endings;
+mod exports;
 mod help;
+mod hostile_names;
 mod info;
 mod outputs;
 mod programs;

@@ -128,14 +128,18 @@ export class Chart {
       made.style.left = `${percent(index - this.#start + 0.5, this.#length)}%`;
       return made;
     };
-    const inSight = pins.filter(({ index }) => index >= this.#start && index < this.#start + this.#length);
+    const inSight = pins.filter(
+      ({ index }) => index >= this.#start && index < this.#start + this.#length,
+    );
     const flags = inSight.slice(0, MOST_PINS).map((pin) => at(pin.index, pin.className, pin.label));
     this.#plot.classList.toggle("roomy", bars.length < MOST_BARS / 3);
     this.#plot.replaceChildren(...bars, line, at(this.#chosen, "cursor"), ...flags.reverse());
 
     const step = roundStep(this.#length / TICKS);
     const ticks = [];
-    const [first, end] = [this.#start, this.#start + this.#length].map((index) => index + firstNumber);
+    const [first, end] = [this.#start, this.#start + this.#length].map(
+      (index) => index + firstNumber,
+    );
     for (let number = Math.ceil(first / step) * step; number < end; number += step) {
       ticks.push(at(number - firstNumber, "tick", count(number)));
     }

@@ -47,14 +47,21 @@ export class CodePanel {
   show(index) {
     this.#routine = index;
     const routine = this.#profile.routines[index];
-    const has = [routine.code.some(([, , , , lines]) => lines.length > 0), routine.code.length > 0, true];
+    const has = [
+      routine.code.some(([, , , , lines]) => lines.length > 0),
+      routine.code.length > 0,
+      true,
+    ];
     const view = has.indexOf(true, this.#wanted);
     this.#buttons.forEach((one, at) => {
       one.disabled = !has[at];
     });
     press(this.#buttons, view);
     byId("code-name").replaceChildren(nameOf(routine));
-    const polling = routine.waits && routine.code.length > 0 ? " A polling loop's lines take in its idle time." : "";
+    const polling =
+      routine.waits && routine.code.length > 0
+        ? " A polling loop's lines take in its idle time."
+        : "";
     byId("code-note").textContent = KIND_NOTES[routine.kind] + polling;
 
     const views = [
@@ -74,11 +81,16 @@ export class CodePanel {
       const follow = (/** @type {number} */ routine) => () => this.#showRoutine(routine);
       /** @type {Column<Call>[]} */
       const columns = [
-        { title, className: "name", cell: (call) => button(nameOf(routines[call[other]]), follow(call[other]), "link") },
+        {
+          title,
+          className: "name",
+          cell: (call) => button(nameOf(routines[call[other]]), follow(call[other]), "link"),
+        },
         { title: "Calls", cell: ([, , number]) => count(number) },
         {
           title: "Total cycles",
-          cell: ([, , , total, modelled]) => (total > 0 ? figure(count(total), modelled > 0) : "recursive"),
+          cell: ([, , , total, modelled]) =>
+            total > 0 ? figure(count(total), modelled > 0) : "recursive",
         },
       ];
       return rows.length > 0 ? [new Table(title, columns).show(rows).element] : [];
@@ -146,14 +158,25 @@ function showLines(placeTitle, extraTitle, lines) {
   const hottest = lines.reduce((best, line) => (line.cycles > best.cycles ? line : best));
   /** @type {Column<Line>[]} */
   const columns = [
-    { title: "Cycles", cell: ({ cycles }) => (cycles ? meter(count(cycles), percent(cycles, hottest.cycles), "code") : "") },
+    {
+      title: "Cycles",
+      cell: ({ cycles }) =>
+        cycles ? meter(count(cycles), percent(cycles, hottest.cycles), "code") : "",
+    },
     { title: "Share", cell: ({ cycles }) => (cycles ? share(cycles, sum) : "") },
     { title: extraTitle, cell: ({ extra }) => (extra ? count(extra) : "") },
     { title: placeTitle, className: "place", cell: (line) => line.place },
-    { title: "Code", className: "text", cell: ({ place, text }) => (place ? text : element("i", "", text)) },
+    {
+      title: "Code",
+      className: "text",
+      cell: ({ place, text }) => (place ? text : element("i", "", text)),
+    },
   ];
   const hasExtra = lines.some((line) => line.extra > 0);
-  const table = new Table("Code", columns.filter(({ title }) => hasExtra || title !== extraTitle));
+  const table = new Table(
+    "Code",
+    columns.filter(({ title }) => hasExtra || title !== extraTitle),
+  );
   byId("code").replaceChildren(table.show(lines).element);
   table.reveal(hottest);
 }

@@ -27,7 +27,19 @@ const MOST_BOXES = 2500;
 /** @param {Profile} profile */
 function boxesOf({ tree, routines }) {
   /** @type {Box} */
-  const root = { name: "all", kind: "all", routine: -1, calls: 0, own: 0, total: 0, modelled: 0, idle: 0, depth: 0, parent: undefined, children: [] };
+  const root = {
+    name: "all",
+    kind: "all",
+    routine: -1,
+    calls: 0,
+    own: 0,
+    total: 0,
+    modelled: 0,
+    idle: 0,
+    depth: 0,
+    parent: undefined,
+    children: [],
+  };
   const stack = [root];
   const boxes = tree.map(([depth, routine, calls, own, thread]) => {
     const { name, kind } = routines[routine];
@@ -156,7 +168,11 @@ export class FlameGraph {
       figure(counted(width, "cycle"), box.modelled > 0),
       `, ${share(width, this.#width(this.#root))} of ${of}`,
       ...(box.parent
-        ? ["; self ", figure(count(box.own), isModelledKind(/** @type {Kind} */ (box.kind))), `; ${counted(box.calls, "call")}`]
+        ? [
+            "; self ",
+            figure(count(box.own), isModelledKind(/** @type {Kind} */ (box.kind))),
+            `; ${counted(box.calls, "call")}`,
+          ]
         : []),
     );
   }

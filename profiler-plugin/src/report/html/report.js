@@ -25,7 +25,8 @@ function showSummary({ heading, warnings, split }, whole) {
   const [title, time, , ...remarks] = heading;
   byId("title").textContent = title;
   byId("guest-time").textContent = time;
-  for (const text of [...remarks, ...warnings]) byId("remarks").append(element("p", "remark", text));
+  for (const text of [...remarks, ...warnings.map((warning) => `Warning: ${warning}`)])
+    byId("remarks").append(element("p", "remark", text));
   for (const [kind, name, nature] of KINDS) {
     const part = element("span", kind);
     part.style.flexGrow = String(split[kind]);

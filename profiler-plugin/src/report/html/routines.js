@@ -35,7 +35,11 @@ export function routineTable({ routines }, whole, onChoose) {
     { title: "Self cycles", cell: (row) => own(row, count(row.own)), key: (row) => row.own },
     { title: "Total cycles", cell: (row) => total(row, count(row.total)), key: (row) => row.total },
     { title: "Calls", cell: (row) => count(row.calls), key: (row) => row.calls },
-    { title: "Total/call", cell: (row) => total(row, row.calls > 0 ? count(perCall(row)) : ""), key: perCall },
+    {
+      title: "Total/call",
+      cell: (row) => total(row, row.calls > 0 ? count(perCall(row)) : ""),
+      key: perCall,
+    },
     { title: "Samples", cell: (row) => count(row.samples), key: (row) => row.samples },
   ];
   return new Table("Routines", columns, onChoose);

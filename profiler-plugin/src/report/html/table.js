@@ -22,6 +22,8 @@ export class Table {
   #body = element("tbody");
   /** @type {T[]} */
   #rows = [];
+  /** The index of the first row that has been made. */
+  #first = 0;
   /** @type {T | undefined} */
   #chosen;
   /** @type {{ key: (row: T) => number | string, sign: number } | undefined} */
@@ -41,10 +43,7 @@ export class Table {
     const table = element("table", "", element("thead", "", head), this.#body);
     table.ariaLabel = label;
     this.element.append(table);
-    this.element.addEventListener("scroll", () => {
-      const { scrollTop, scrollHeight, clientHeight } = this.element;
-      if (scrollTop + 2 * clientHeight > scrollHeight) this.#makeRows(this.#body.rows.length);
-    });
+    this.element.addEventListener("scroll", () => this.#extend());
     if (onChoose) this.#letRowsBeChosen(table);
     else this.element.tabIndex = 0;
   }
@@ -56,9 +55,7 @@ export class Table {
       const { key, sign } = this.#order;
       this.#rows.sort((a, b) => sign * (Number(key(a) > key(b)) - Number(key(a) < key(b))));
     }
-    this.#body.replaceChildren();
-    this.element.scrollTop = 0;
-    this.#makeRows(0);
+    this.#startAt(0);
     return this;
   }
 
@@ -69,8 +66,8 @@ export class Table {
   reveal(row) {
     const index = this.#rows.indexOf(row);
     if (index < 0) return undefined;
-    this.#makeRows(index);
-    const made = this.#body.rows[index];
+    if (!this.#body.rows[index - this.#first]) this.#startAt(index - ROWS_AT_A_TIME / 2);
+    const made = this.#body.rows[index - this.#first];
     const { scrollTop, clientHeight } = this.element;
     const margin = 2 * made.offsetHeight;
     if (made.offsetTop < scrollTop + margin || made.offsetTop + margin > scrollTop + clientHeight) {
@@ -134,21 +131,41 @@ export class Table {
     });
     this.#body.addEventListener("click", ({ target }) => {
       const made = target instanceof Element && target.closest("tr");
-      if (made) this.choose(made.sectionRowIndex);
+      if (made) this.choose(this.#first + made.sectionRowIndex);
     });
   }
 
+  /** @param {number} first */
+  #startAt(first) {
+    this.#first = Math.max(first, 0);
+    this.#body.replaceChildren(...this.#makeRows(this.#first, this.#first + ROWS_AT_A_TIME));
+    this.element.scrollTop = 0;
+  }
+
+  /** Makes more rows at whichever end is near. */
+  #extend() {
+    const { scrollTop, scrollHeight, clientHeight } = this.element;
+    const [first, end] = [this.#first, this.#first + this.#body.rows.length];
+    if (first > 0 && scrollTop < clientHeight) {
+      this.#first = Math.max(first - ROWS_AT_A_TIME, 0);
+      this.#body.prepend(...this.#makeRows(this.#first, first));
+      this.element.scrollTop = scrollTop + this.element.scrollHeight - scrollHeight;
+    } else if (scrollTop + 2 * clientHeight > scrollHeight) {
+      this.#body.append(...this.#makeRows(end, end + ROWS_AT_A_TIME));
+    }
+  }
+
   /**
-   * Makes the rows up to `index`, and some more.
-   * @param {number} index
+   * @param {number} first
+   * @param {number} end
    */
-  #makeRows(index) {
-    for (const row of this.#rows.slice(this.#body.rows.length, index + ROWS_AT_A_TIME)) {
+  #makeRows(first, end) {
+    return this.#rows.slice(first, end).map((row) => {
       const cells = this.#columns.map(({ cell, className }) => element("td", className, cell(row)));
       const made = element("tr", "", ...cells);
       if (this.#onChoose) made.tabIndex = -1;
       if (row === this.#chosen) made.ariaSelected = "true";
-      this.#body.append(made);
-    }
+      return made;
+    });
   }
 }

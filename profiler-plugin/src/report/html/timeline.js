@@ -2,7 +2,17 @@
 
 import { Chart } from "./chart.js";
 import { button, byId, element, press } from "./dom.js";
-import { count, counted, figure, isModelledKind, markedText, meter, nameOf, percent, share } from "./figures.js";
+import {
+  count,
+  counted,
+  figure,
+  isModelledKind,
+  markedText,
+  meter,
+  nameOf,
+  percent,
+  share,
+} from "./figures.js";
 import { Table } from "./table.js";
 
 /** @import { Profile, Row } from "./data.d.ts" */
@@ -30,7 +40,11 @@ export function showFrames(profile, showRoutine) {
     alarms: new Set(indices),
     pins: [
       ...indices.map((index) => ({ index, label: "▼", className: "pin" })),
-      ...marks.map(({ name, frame }) => ({ index: frame - firstFrame, label: name, className: "mark" })),
+      ...marks.map(({ name, frame }) => ({
+        index: frame - firstFrame,
+        label: name,
+        className: "mark",
+      })),
     ],
     describe: (index) => [
       element("b", "", `Frame ${count(firstFrame + index)}`),
@@ -70,7 +84,11 @@ function frameTable({ routines, cyclesPerFrame }, showRoutine) {
     {
       title: "Self cycles",
       cell: (row) =>
-        meter(own(row, count(row.own)), percent(row.own, cyclesPerFrame), routines[row.routine].kind),
+        meter(
+          own(row, count(row.own)),
+          percent(row.own, cyclesPerFrame),
+          routines[row.routine].kind,
+        ),
     },
   ]);
 }
