@@ -2,11 +2,15 @@
 
 mod endings;
 mod exports;
+mod files;
 mod help;
 mod hostile_names;
 mod info;
+#[cfg(unix)]
+mod manual;
 mod outputs;
 mod programs;
+mod reports;
 mod scripts;
 mod support;
 mod symbols;
