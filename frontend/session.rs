@@ -111,6 +111,8 @@ impl<'a> Session<'a> {
         let mut machine = Machine::new(running.machine, running.ram, driver.clone());
         machine.set_precise(running.precise);
         machine.add_plugin(profiler.clone());
+        // So that a script begins at cycle 0, and not at the first frame.
+        machine.view().wake_host();
 
         let (stop, machine, saves) = match &subject.code {
             Code::Application { volume, path } => {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
 use emu_core::{Console, FileChoice, Input};
-use profiler_plugin::{Profiler, Watch};
+use profiler_plugin::{Error, Profiler, Watch};
 
 use super::action::{Action, Request, Wait};
 use super::gestures::Point;
@@ -56,7 +56,7 @@ impl Player {
             if let Action::Wait(Wait::Returns { routine, .. }) = &step.action
                 && !watches.contains_key(routine)
             {
-                let watch = profiler.watch(routine).with_context(|| script.place(step))?;
+                let watch = watch(profiler, routine).with_context(|| script.place(step))?;
                 watches.insert(routine.clone(), watch);
             }
         }
@@ -124,6 +124,17 @@ impl Player {
         };
         rest.iter().find(matters).map(|step| (step.line, self.script.place(step)))
     }
+}
+
+/// Letter case counts only where it tells two routines apart.
+fn watch(profiler: &mut Profiler, routine: &str) -> Result<Watch, Error> {
+    profiler.watch(routine).or_else(|error| match &error {
+        Error::NoSuchRoutine { nearest, .. } => {
+            let spelling = nearest.iter().find(|name| name.eq_ignore_ascii_case(routine));
+            spelling.cloned().map_or(Err(error), |name| profiler.watch(&name))
+        }
+        _ => Err(error),
+    })
 }
 
 /// How things stand at one try of an action.

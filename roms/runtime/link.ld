@@ -11,7 +11,8 @@ SECTIONS
     } =0
 
     /* Far from the code, so that start.s can tell which of the two an address means. */
-    .data 0x800000 : {
+    . = 0x800000;
+    .data : {
         *(.data .data.*)
         . = ALIGN(4);
     }

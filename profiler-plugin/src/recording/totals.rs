@@ -10,9 +10,9 @@ use super::{Cost, Counters, Kind, Recording, RoutineId, Split};
 pub struct RoutineTotals {
     /// Whose they are.
     pub routine: RoutineId,
-    /// How often it was entered.
+    /// How often it was entered. Waiting is no call.
     pub calls: u64,
-    /// How many calls it made. Waiting is none.
+    /// How many calls it made.
     pub calls_made: u64,
     /// What it used itself.
     pub own: Counters,
@@ -39,7 +39,7 @@ impl Recording {
                     .entry(routine)
                     .or_insert((RoutineTotals { routine, ..Default::default() }, None));
                 if depth == 0 {
-                    row.calls += cost.calls;
+                    row.calls += if kind == Kind::Idle { 0 } else { cost.calls };
                     row.own += cost.own;
                     row.preempted += cost.preempted;
                     row.samples += cost.samples;

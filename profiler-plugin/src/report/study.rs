@@ -7,7 +7,7 @@ use super::options::{Limit, ReportOptions, Sort};
 use super::reshape;
 use crate::Recording;
 pub(crate) use crate::recording::RoutineTotals as Row;
-use crate::recording::{Cost, Kind, RoutineId, Split, ThreadId};
+use crate::recording::{Container, Cost, Kind, Routine, RoutineId, Split, ThreadId};
 
 /// A recording, seen through the options.
 pub(crate) struct Study<'a> {
@@ -71,7 +71,7 @@ impl<'a> Study<'a> {
             let mut has_row = vec![false; self.labels.len()];
             rows.iter().for_each(|row| has_row[row.routine.index()] = true);
             let others = (0..has_row.len()).filter(|&index| !has_row[index]).map(RoutineId::at);
-            let others = others.filter(|&routine| self.recording[routine].place.is_some());
+            let others = others.filter(|&routine| is_of_the_program(&self.recording[routine]));
             rows.extend(others.map(|routine| Row { routine, ..Row::default() }));
             self.sort(&mut rows);
         }
@@ -137,6 +137,11 @@ impl<'a> Study<'a> {
     ) -> Selection<T> {
         select(items, self.options.top, self.options.cutoff, whole, weight)
     }
+}
+
+/// Not a trap, nor a nameless place in memory that control merely passed.
+fn is_of_the_program(routine: &Routine) -> bool {
+    routine.place.is_some_and(|place| place.container != Container::Memory || routine.name != place.to_string())
 }
 
 pub(crate) fn select<T>(

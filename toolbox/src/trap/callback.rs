@@ -106,9 +106,19 @@ impl Mac {
         let prepared = self.await_guest(|mac, resume| {
             let prepared = set_up(mac);
             mac.push(resume);
-            mac.enter_guest(routine).map(|()| prepared)
+            mac.enter_guest(mac.past_jump_into_rom(routine)).map(|()| prepared)
         })?;
         Ok((prepared, std::mem::replace(self.machine.registers_mut(), before)))
+    }
+
+    /// The System's definition procedures are resources of one `JMP`. It is no part of the program,
+    /// so it is not run.
+    fn past_jump_into_rom(&self, routine: ProcPtr) -> ProcPtr {
+        const JUMP_LONG: u16 = 0x4EF9;
+        let opcode = routine.cast::<u16>();
+        let target: ProcPtr = self.read(opcode.after());
+        let is_built_in = matches!(Entry::at(target.address()), Some(Entry::Routine(_)));
+        if is_built_in && self.read(opcode) == JUMP_LONG { target } else { routine }
     }
 
     /// Lets the CPU take the interrupt that is due, and waits for its handler to return.

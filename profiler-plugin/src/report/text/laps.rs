@@ -49,13 +49,23 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
     let mut ranked: Vec<_> = (0..laps.len()).collect();
     ranked.sort_by_key(|&lap| (laps[lap].cycles, Reverse(lap)));
     let percentile = |rank: usize| ranked[(laps.len() * rank).div_ceil(100).saturating_sub(1)];
-    let profiled = recording.lap_profiles.iter().flat_map(|lap| &lap.profile).copied();
-    let made_of = study.split_of(&study.rows_of(profiled));
+    let nearest = |rank| {
+        let wanted = percentile(rank);
+        let distance = |kept: &&LapProfile| {
+            (laps[kept.lap].cycles.abs_diff(laps[wanted].cycles), kept.lap != wanted)
+        };
+        recording.lap_profiles.iter().min_by_key(distance)
+    };
+    // Most laps keep only a total, so the nearest that kept a profile shows whether any is modelled.
+    let made_of = |rank| {
+        let costs = nearest(rank).into_iter().flat_map(|lap| lap.profile.iter().copied());
+        study.split_of(&study.rows_of(costs))
+    };
     let mut table = Table::new(["Cycles", "ms", "Of a frame", "Lap", "At frame", ""]);
     for (name, rank) in [("Minimum", 0), ("Median", 50), ("99th percentile", 99), ("Worst", 100)] {
         let lap = laps[percentile(rank)];
         table.row([
-            marked(count(lap.cycles), made_of),
+            marked(count(lap.cycles), made_of(rank)),
             format!("{:.3}", milliseconds(lap.cycles)),
             format!("{:.2}", lap.cycles as f64 / CYCLES_PER_FRAME.0 as f64),
             (percentile(rank) + 1).to_string(),
@@ -65,15 +75,8 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
     }
     table.write(out)?;
 
-    let nearest = |rank| {
-        let wanted = percentile(rank);
-        let distance = |kept: &&LapProfile| {
-            (laps[kept.lap].cycles.abs_diff(laps[wanted].cycles), kept.lap != wanted)
-        };
-        recording.lap_profiles.iter().min_by_key(distance)
-    };
     let Some((usual, worst)) = nearest(50).zip(nearest(100)) else { return Ok(()) };
-    let cycles = marked(count(laps[usual.lap].cycles), made_of);
+    let cycles = marked(count(laps[usual.lap].cycles), made_of(50));
     writeln!(
         out,
         "\nThe worst lap, {}, beside lap {} of {cycles} cycles, which stands for the median:\n",
