@@ -11,8 +11,7 @@ SECTIONS
     } =0
 
     /* Far from the code, so that start.s can tell which of the two an address means. */
-    . = 0x800000;
-    .data : {
+    .data 0x800000 : {
         *(.data .data.*)
         . = ALIGN(4);
     }

@@ -26,7 +26,8 @@ fn transferring(trap: u16, name: &str) -> MacFile {
     let (io_name, io_buffer, io_count, io_mode) = (BLOCK + 20, BLOCK + 34, BLOCK + 38, BLOCK + 44);
     let from_end = if trap == WRITE { 2 } else { 0 };
 
-    let mut words: Vec<u16> = name_words.zip((NAME..).step_by(2)).flat_map(|(word, at)| store(word, at)).collect();
+    let mut words: Vec<u16> =
+        name_words.zip((NAME..).step_by(2)).flat_map(|(word, at)| store(word, at)).collect();
     words.extend([store(0x4F4B, BUFFER), store(0x210A, BUFFER + 2), store(NAME, io_name)].concat());
     // LEA BLOCK,A0.
     words.extend([0x41F8, BLOCK, OPEN]);
@@ -59,7 +60,10 @@ fn a_changed_document_goes_to_the_save_folder_and_the_original_stays() {
     folder.write("Notes", "old ");
     let run = "app.bin --headless --open Notes --save-dir saved";
     folder.run(run).says("Saved in saved: \"Notes\"");
-    assert_eq!((folder.text("Notes"), folder.text("saved/Notes")), ("old ".into(), "old OK!\n".into()));
+    assert_eq!(
+        (folder.text("Notes"), folder.text("saved/Notes")),
+        ("old ".into(), "old OK!\n".into())
+    );
     assert_eq!(&MacFile::open(folder.path("saved/Notes")).unwrap().info.file_type.0, b"TEXT");
 }
 
@@ -94,8 +98,13 @@ fn a_link_in_a_mounted_folder_leads_nowhere() {
     let folder = Folder::with("secret", "mine");
     fs::create_dir(folder.path("Data")).unwrap();
     folder.write("Data/plain", "");
-    folder.write("outside", MacFile { resources: b"mine".into(), ..MacFile::new("x") }.to_apple_double());
-    for (target, link) in [("../secret", "Data/file"), ("..", "Data/up"), ("../outside", "Data/._plain")] {
+    folder.write(
+        "outside",
+        MacFile { resources: b"mine".into(), ..MacFile::new("x") }.to_apple_double(),
+    );
+    for (target, link) in
+        [("../secret", "Data/file"), ("..", "Data/up"), ("../outside", "Data/._plain")]
+    {
         std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
     }
     let volume = Volume::open_folder(folder.path("Data")).unwrap();

@@ -13,7 +13,9 @@ use crate::support::{Folder, Ran};
 fn pages() -> Vec<PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    docs.filter(|path| path.extension() == Some("md".as_ref())).chain([root.join("README.md")]).collect()
+    docs.filter(|path| path.extension() == Some("md".as_ref()))
+        .chain([root.join("README.md")])
+        .collect()
 }
 
 fn run(folder: &Folder, command: &str) -> String {
@@ -28,10 +30,16 @@ fn run(folder: &Folder, command: &str) -> String {
 }
 
 /// The printed line for each line shown, and `...` for itself, if they all fit.
-fn align<'a>(shown: &[&'a str], printed: &[&'a str], fits: fn(&str, &str) -> bool) -> Option<Vec<&'a str>> {
+fn align<'a>(
+    shown: &[&'a str],
+    printed: &[&'a str],
+    fits: fn(&str, &str) -> bool,
+) -> Option<Vec<&'a str>> {
     let (line, mut rest) = match (shown, printed) {
         ([], _) => return printed.is_empty().then(Vec::new),
-        (["...", rest @ ..], _) => ("...", (0..=printed.len()).find_map(|skip| align(rest, &printed[skip..], fits))?),
+        (["...", rest @ ..], _) => {
+            ("...", (0..=printed.len()).find_map(|skip| align(rest, &printed[skip..], fits))?)
+        }
         ([line, rest @ ..], [actual, others @ ..]) if fits(line, actual) => {
             (if is_same(line, actual) { *line } else { *actual }, align(rest, others, fits)?)
         }
@@ -55,7 +63,8 @@ fn is_same_but_for_figures(shown: &str, printed: &str) -> bool {
 
 /// The page as it should be.
 fn replay(page: &str) -> String {
-    let (folder, mut lines, mut updated) = (Folder::new(), page.lines().peekable(), Vec::<String>::new());
+    let (folder, mut lines, mut updated) =
+        (Folder::new(), page.lines().peekable(), Vec::<String>::new());
     let mut is_console = false;
     while let Some(line) = lines.next() {
         updated.push(line.into());
@@ -66,8 +75,14 @@ fn replay(page: &str) -> String {
             let shown: Vec<_> = std::iter::from_fn(|| lines.next_if(is_output)).collect();
             let output = run(&folder, command);
             let printed: Vec<_> = output.lines().collect();
-            let aligned = align(&shown, &printed, is_same).or_else(|| align(&shown, &printed, is_same_but_for_figures));
-            updated.extend(aligned.unwrap_or_else(|| panic!("$ {command}\n{output}")).into_iter().map(String::from));
+            let aligned = align(&shown, &printed, is_same)
+                .or_else(|| align(&shown, &printed, is_same_but_for_figures));
+            updated.extend(
+                aligned
+                    .unwrap_or_else(|| panic!("$ {command}\n{output}"))
+                    .into_iter()
+                    .map(String::from),
+            );
         }
     }
     updated.join("\n") + "\n"
@@ -80,8 +95,13 @@ fn every_command_prints_what_the_manual_shows() {
         let updated = replay(&page);
         if std::env::var_os("UPDATE_MANUAL").is_some() {
             fs::write(&path, updated).unwrap();
-        } else if let Some((shown, printed)) = page.lines().zip(updated.lines()).find(|(old, new)| old != new) {
-            panic!("{} shows\n{shown}\nin place of\n{printed}\nUPDATE_MANUAL=1 rewrites it.", path.display());
+        } else if let Some((shown, printed)) =
+            page.lines().zip(updated.lines()).find(|(old, new)| old != new)
+        {
+            panic!(
+                "{} shows\n{shown}\nin place of\n{printed}\nUPDATE_MANUAL=1 rewrites it.",
+                path.display()
+            );
         }
     }
 }
@@ -96,16 +116,23 @@ fn every_link_leads_to_a_file_and_the_readme_lists_every_page() {
             assert!(path.with_file_name(target).exists(), "{} links to {target}", path.display());
         }
         let name = path.file_name().unwrap().to_string_lossy();
-        assert!(name == "README.md" || readme.contains(&format!("(docs/{name})")), "{name} is not listed");
+        assert!(
+            name == "README.md" || readme.contains(&format!("(docs/{name})")),
+            "{name} is not listed"
+        );
     }
 }
 
 #[test]
 fn every_option_is_in_the_reference() {
-    let reference = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/command.md")).unwrap();
+    let reference =
+        fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/command.md")).unwrap();
     for command in ["run", "report", "compare", "info"] {
         let help = Folder::new().run(&format!("{command} --help")).stdout;
-        let flags = help.split([' ', ',', '\n']).filter(|word| word.starts_with("--") && *word != "--help");
-        flags.for_each(|flag| assert!(reference.contains(flag.trim_end_matches(['.', ';', '`'])), "{flag}"));
+        let flags =
+            help.split([' ', ',', '\n']).filter(|word| word.starts_with("--") && *word != "--help");
+        flags.for_each(|flag| {
+            assert!(reference.contains(flag.trim_end_matches(['.', ';', '`'])), "{flag}")
+        });
     }
 }

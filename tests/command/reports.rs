@@ -44,12 +44,15 @@ fn report(options: &str) -> Vec<String> {
 
 /// The lines' words without the shares, which depend on the cost of the launch.
 fn figures(options: &str) -> Vec<String> {
-    let kept = |line: &String| line.split(' ').filter(|word| !word.ends_with('%')).collect::<Vec<_>>().join(" ");
+    let kept = |line: &String| {
+        line.split(' ').filter(|word| !word.ends_with('%')).collect::<Vec<_>>().join(" ")
+    };
     report(options).iter().map(kept).collect()
 }
 
 fn json(options: &str) -> Value {
-    serde_json::from_str(&folder().run(&format!("report run.vblp --format json {options}")).stdout).unwrap()
+    serde_json::from_str(&folder().run(&format!("report run.vblp --format json {options}")).stdout)
+        .unwrap()
 }
 
 #[track_caller]
@@ -68,7 +71,10 @@ fn every_exact_report_is_headed_by_the_machine_the_time_and_the_split() {
     let folder = folder();
     for format in ["flat", "tree", "hotspots", "lines", "threads", "intervals", "traps", "laps"] {
         let ran = folder.run(&format!("report run.vblp --format {format}"));
-        ran.prints("Tiny on an ideal 68000").prints("Guest time: 0.0").prints("%, Toolbox ~").prints(", idle 0.0%");
+        ran.prints("Tiny on an ideal 68000")
+            .prints("Guest time: 0.0")
+            .prints("%, Toolbox ~")
+            .prints(", idle 0.0%");
     }
 }
 
@@ -102,7 +108,8 @@ fn rows_are_sorted_and_cut_as_asked() {
 
 #[test]
 fn an_unprofiled_routines_cycles_go_to_its_nearest_profiled_caller() {
-    let own = |profile: &Value| ["Main", "Step", "Leaf"].map(|name| figure(profile, name, "self_cycles"));
+    let own =
+        |profile: &Value| ["Main", "Step", "Leaf"].map(|name| figure(profile, name, "self_cycles"));
     let (whole, without_leaf, only_leaf) = (json(""), json("--exclude 'L*'"), json("--only Leaf"));
     assert_eq!(own(&without_leaf), [MAIN + LEAF, 2 * STEP + 4 * LEAF, 0]);
     assert_eq!(own(&json("--exclude St?p")), [MAIN + 2 * STEP, 0, 5 * LEAF]);
@@ -132,26 +139,42 @@ fn an_idle_routine_waits_with_all_that_it_calls() {
     let profile = json("--idle Step");
     assert_eq!(profile["cycles"]["idle"], 2 * (STEP + 2 * LEAF + 1000));
     assert_eq!(profile["cycles"]["program"], MAIN + LEAF);
-    assert_eq!(["Step", "Leaf", "_TickCount"].map(|name| figure(&profile, name, "calls")), [2, 1, 0]);
+    assert_eq!(
+        ["Step", "Leaf", "_TickCount"].map(|name| figure(&profile, name, "calls")),
+        [2, 1, 0]
+    );
 }
 
 #[test]
 fn a_slip_in_a_name_is_an_error_that_costs_no_report() {
-    folder().fail(1, "report run.vblp --idle Stpe --format flat").says("nearest names are Step").prints("Leaf");
+    folder()
+        .fail(1, "report run.vblp --idle Stpe --format flat")
+        .says("nearest names are Step")
+        .prints("Leaf");
 }
 
 #[test]
 fn subtracting_overhead_leaves_the_programs_own_cycles_as_they_were() {
     let folder = Folder::new();
     let whole = folder.profile("sample:life --frames 120 -o run.vblp");
-    folder.run("report run.vblp --subtract-overhead -o less.json -o - --format flat").prints("Taken out: ");
+    folder
+        .run("report run.vblp --subtract-overhead -o less.json -o - --format flat")
+        .prints("Taken out: ");
     let less = folder.json("less.json");
     let cycles = |profile: &Value| profile["cycles"]["total"].as_u64().unwrap();
 
-    let gone = names(&whole, "code").into_iter().filter(|name| !names(&less, "code").contains(name));
+    let gone =
+        names(&whole, "code").into_iter().filter(|name| !names(&less, "code").contains(name));
     let gone: Vec<_> = gone.collect();
-    assert!(!gone.is_empty() && gone.iter().all(|name| name.starts_with("vblp_") || name.contains("mcount")), "{gone:?}");
-    assert_eq!(less["subtracted_cycles"], gone.iter().map(|name| figure(&whole, name, "self_cycles")).sum::<u64>());
+    assert!(
+        !gone.is_empty()
+            && gone.iter().all(|name| name.starts_with("vblp_") || name.contains("mcount")),
+        "{gone:?}"
+    );
+    assert_eq!(
+        less["subtracted_cycles"],
+        gone.iter().map(|name| figure(&whole, name, "self_cycles")).sum::<u64>()
+    );
     assert_eq!(less["subtracted_cycles"], cycles(&whole) - cycles(&less));
     assert_eq!(figure(&less, "DrawRow", "self_cycles"), figure(&whole, "DrawRow", "self_cycles"));
 }
@@ -159,7 +182,16 @@ fn subtracting_overhead_leaves_the_programs_own_cycles_as_they_were() {
 #[test]
 fn tree_shows_each_stack_and_then_each_routines_neighbours() {
     let lines = figures("--format tree");
-    assert_has(&lines, &["~2,306 70 1 Main", "~2,216 136 2 Step", "~2,000 ~2,000 2 _TickCount", "80 80 4 Leaf", "20 20 1 Leaf"]);
+    assert_has(
+        &lines,
+        &[
+            "~2,306 70 1 Main",
+            "~2,216 136 2 Step",
+            "~2,000 ~2,000 2 _TickCount",
+            "80 80 4 Leaf",
+            "20 20 1 Leaf",
+        ],
+    );
     assert_has(&lines, &["100 5 Leaf", "80 4 < Step", "20 1 < Main"]);
 }
 
@@ -167,7 +199,12 @@ fn tree_shows_each_stack_and_then_each_routines_neighbours() {
 fn hotspots_disassembles_under_subtotals() {
     let lines = figures("--format hotspots");
     assert_has(&lines, &["0 10 100 Leaf", "0 5 20 CODE1+0x44 NOP", "0 5 80 CODE1+0x46 RTS"]);
-    assert!(lines.iter().any(|line| line.starts_with("0 2 36 CODE1+0x24 BSR") && line.ends_with("; Leaf")), "{lines:#?}");
+    assert!(
+        lines
+            .iter()
+            .any(|line| line.starts_with("0 2 36 CODE1+0x24 BSR") && line.ends_with("; Leaf")),
+        "{lines:#?}"
+    );
 }
 
 #[test]
@@ -180,7 +217,10 @@ fn lines_shows_source_or_says_why_it_cannot() {
 #[test]
 fn threads_json_and_csv_count_the_bus() {
     // NOP reads once and RTS four times.
-    assert_has(&figures("--format threads"), &["5 100 100 0 0 10 25 0 0 Leaf", "20 20 0 0 2 5 0 0 per call"]);
+    assert_has(
+        &figures("--format threads"),
+        &["5 100 100 0 0 10 25 0 0 Leaf", "20 20 0 0 2 5 0 0 per call"],
+    );
     let leaf = &json("--sort calls --per-thread")["threads"][0]["routines"][0];
     assert_eq!((&leaf["reads"], &leaf["reads_per_call"]), (&25.into(), &5.0.into()));
 
@@ -192,12 +232,19 @@ fn threads_json_and_csv_count_the_bus() {
 
 #[test]
 fn traps_are_counted_by_caller() {
-    assert_has(&figures("--format traps"), &["2 ~2,000 ~1,000 0 _TickCount", "2 ~2,000 ~1,000 0 Step"]);
+    assert_has(
+        &figures("--format traps"),
+        &["2 ~2,000 ~1,000 0 _TickCount", "2 ~2,000 ~1,000 0 Step"],
+    );
 }
 
 #[test]
 fn markdown_escapes_what_would_be_markup() {
-    assert!(report("--format markdown").iter().any(|line| line.starts_with(r"| \_TickCount | 2 | \~2,000 |")));
+    assert!(
+        report("--format markdown")
+            .iter()
+            .any(|line| line.starts_with(r"| \_TickCount | 2 | \~2,000 |"))
+    );
 }
 
 #[test]
@@ -205,14 +252,19 @@ fn intervals_hide_what_is_under_one_per_cent() {
     let run = "sample:bounce --headless --frames 300 --snapshot-every 100 --format intervals";
     let text = Folder::new().run(run).stdout;
     let last = text.split("Interval 3: 100 frames up to frame 300").nth(1).unwrap();
-    assert!(last.contains("FlipBall\n") && last.contains("more routines") && !last.contains(" main\n"), "{last}");
+    assert!(
+        last.contains("FlipBall\n") && last.contains("more routines") && !last.contains(" main\n"),
+        "{last}"
+    );
     Folder::new().run(&format!("{run} --cutoff 0")).prints(" main\n");
 }
 
 #[test]
 fn laps_says_what_the_worst_did_that_the_median_did_not() {
     let folder = Folder::new();
-    let ran = folder.run("sample:bounce --headless --frames 900 --lap PlayFrame --format laps -o - -o run.json");
+    let ran = folder.run(
+        "sample:bounce --headless --frames 900 --lap PlayFrame --format laps -o - -o run.json",
+    );
     let laps = folder.json("run.json")["laps"].as_array().unwrap().clone();
     let mut cycles: Vec<_> = laps.iter().map(|lap| lap["cycles"].as_u64().unwrap()).collect();
     cycles.sort_unstable();
@@ -222,6 +274,7 @@ fn laps_says_what_the_worst_did_that_the_median_did_not() {
     };
     let expected = [cycles[0], cycles[(cycles.len() - 1) / 2], cycles[cycles.len() - 1]];
     assert_eq!(["Minimum", "Median", "Worst"].map(shown), expected);
-    let first_difference = ran.stdout.lines().find(|line| line.trim_start().starts_with('+')).unwrap();
+    let first_difference =
+        ran.stdout.lines().find(|line| line.trim_start().starts_with('+')).unwrap();
     assert!(first_difference.ends_with("FlipBrick"), "{}", ran.stdout);
 }

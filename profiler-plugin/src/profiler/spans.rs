@@ -141,7 +141,9 @@ impl Profiler {
     }
 
     pub(super) fn pass_mark(&mut self, view: View, name: &str) {
-        let is = |option: &Option<String>| option.as_deref() == Some(name);
+        let is = |option: &Option<String>| {
+            option.as_ref().is_some_and(|one| one.eq_ignore_ascii_case(name))
+        };
         let (opens, closes) = (is(&self.options.from), is(&self.options.to));
         // A mark that is both turns measuring on and off in turn.
         self.change_gate(view, |gate, _| {

@@ -141,7 +141,9 @@ impl<'a> Study<'a> {
 
 /// Not a trap, nor a nameless place in memory that control merely passed.
 fn is_of_the_program(routine: &Routine) -> bool {
-    routine.place.is_some_and(|place| place.container != Container::Memory || routine.name != place.to_string())
+    routine.place.is_some_and(|place| {
+        place.container != Container::Memory || routine.name != place.to_string()
+    })
 }
 
 pub(crate) fn select<T>(

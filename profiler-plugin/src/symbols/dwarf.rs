@@ -174,7 +174,7 @@ fn functions(
     at_zero: &[String],
     line: impl Fn(u64, u64) -> Option<Line>,
 ) -> gimli::Result<Vec<Function>> {
-    let mut found: Vec<(Vec<Range<u64>>, Option<String>, Vec<InlinedCall>)> = Vec::new();
+    let mut found = Vec::<(_, _, Vec<InlinedCall>)>::new();
     let mut entries = unit.entries();
     while let Some(entry) = entries.next_dfs()? {
         match (entry.tag(), found.last_mut()) {
