@@ -140,7 +140,7 @@ impl Profiler {
     }
 
     fn has_reached(&self, name: &str) -> bool {
-        self.marks.iter().any(|mark| mark.name == name)
+        self.marks.iter().any(|mark| mark.name.eq_ignore_ascii_case(name))
     }
 
     /// Brings the ledger up to this cycle.
