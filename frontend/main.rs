@@ -41,6 +41,7 @@ fn main() -> ExitCode {
         Command::Report(arguments) => commands::report(&arguments),
         Command::Compare(arguments) => commands::compare(&arguments),
         Command::Info(arguments) => commands::info(&arguments),
+        Command::Kit { folder } => commands::kit(&folder),
         Command::Completions { shell } => commands::completions(shell),
         Command::Man => commands::man(),
     };

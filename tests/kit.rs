@@ -68,6 +68,11 @@ fn the_think_c_hook_keeps_the_kits_promises() {
 }
 
 #[test]
+fn the_kit_keeps_its_promises_with_a_16_bit_int() {
+    keeps_its_promises("promises-short-int");
+}
+
+#[test]
 fn debians_mcount_keeps_the_kits_promises() {
     keeps_its_promises("promises-debian");
 }

@@ -48,6 +48,12 @@ pub enum Command {
     Compare(Box<Compare>),
     /// Say what is in a file: applications, segments, names, and traps that vblprof lacks
     Info(Info),
+    /// Write out the profile kit, for Retro68 and for THINK C, with which a program profiles itself
+    Kit {
+        /// Where to put it; a file that is there already is never changed
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page

@@ -3,6 +3,7 @@
 mod compare;
 mod help;
 mod info;
+mod kit;
 mod late_laps;
 mod report;
 mod run;
@@ -10,5 +11,6 @@ mod run;
 pub use compare::compare;
 pub use help::{completions, man};
 pub use info::info;
+pub use kit::kit;
 pub use report::report;
 pub use run::run;

@@ -1,6 +1,8 @@
-/* What the kit's files share. It includes no system header, so any compiler's will do. */
+/* What the kit's files share. They are C89, for an int of either size, and need no system header. */
 #ifndef VBLP_KIT_H
 #define VBLP_KIT_H
+
+#include "compiler.h"
 
 /* Entries in the routine stack. */
 #ifndef PROFILE_DEPTH
@@ -16,10 +18,6 @@
 #ifndef PROFILE_NEWLINE
 #define PROFILE_NEWLINE 10
 #endif
-
-/* The kit may be compiled with the program's flags, and must not call its own hooks. */
-#define UNPROFILED __attribute__((no_instrument_function))
-#define INLINE static inline __attribute__((always_inline, no_instrument_function))
 
 typedef unsigned char Byte;
 typedef unsigned long Address;
@@ -74,6 +72,12 @@ typedef struct {
     Byte text[255];
 } Name;
 
+/* The top of the 68000's stack when a routine has called its hook. */
+typedef struct {
+    Address in_routine;
+    Address arguments[2];
+} HookCall;
+
 extern ControlBlock vblp_block;
 extern Counts vblp_counts;
 
@@ -92,12 +96,12 @@ UNPROFILED void vblp_open_file(const char *filename);
 UNPROFILED void vblp_put(Byte character);
 UNPROFILED short vblp_close_file(void);
 
-/* trampolines.s */
+/* The trampolines, and what they call. */
 void vblp_exit(void);
-short vblp_status_register(void);
-short vblp_VInstall(ControlBlock *), vblp_VRemove(ControlBlock *);
-short vblp_Create(void *), vblp_Open(void *), vblp_Write(void *), vblp_Close(void *);
-short vblp_SetEOF(void *), vblp_GetFileInfo(void *), vblp_SetFileInfo(void *);
-short vblp_FlushVol(void *);
+UNPROFILED void vblp_push_think(const HookCall *call, Address *slot);
+UNPROFILED void vblp_push_mcount(const HookCall *call, Address *slot);
+UNPROFILED void vblp_push_instrumented(const HookCall *call, Address *slot);
+UNPROFILED void vblp_pop(Address *resume);
+UNPROFILED void vblp_sample(void);
 
 #endif

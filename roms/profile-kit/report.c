@@ -59,8 +59,13 @@ UNPROFILED static void vblp_sort_rows(void)
 
     for (next = rows; next < rows + vblp_counts.used; next++) {
         Row row = *next;
-        for (place = next; place > rows && place[-1].samples < row.samples; place--)
-            place[0] = place[-1];
+        for (place = next; place > rows; place--) {
+            Row *before = place;
+            /* Not place[-1], which GCC gets wrong with a 16-bit int. */
+            if ((--before)->samples >= row.samples)
+                break;
+            *place = *before;
+        }
         *place = row;
     }
 }

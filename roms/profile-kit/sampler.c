@@ -28,7 +28,7 @@ INLINE void vblp_count(Address routine)
     row->samples++;
 }
 
-UNPROFILED static void vblp_sample(void)
+UNPROFILED void vblp_sample(void)
 {
     vblp_block.ticks_to_task = 1;
     if (vblp_block.lock)
@@ -55,7 +55,7 @@ UNPROFILED void vblp_start(void)
     vblp_counts.unprofiled = vblp_counts.without_row = 0;
     vblp_counts.too_deep = vblp_counts.frameless = 0;
     vblp_block.deepest = vblp_block.top;
-    vblp_block.task = vblp_sample;
+    vblp_block.task = VBL_TASK;
     vblp_block.ticks_to_task = 1;
     sampling = vblp_VInstall(&vblp_block) == 0;
 }
@@ -66,6 +66,8 @@ UNPROFILED short vblp_end(const char *filename)
     return vblp_write_report(filename);
 }
 
+#ifdef HAS_ALIASES
 /* Aliases, so that every MacsBug name in the kit has the same prefix. */
 void start_profile(void) __attribute__((alias("vblp_start")));
 short end_profile(const char *filename) __attribute__((alias("vblp_end")));
+#endif

@@ -9,12 +9,6 @@ enum { RUNNING_VBL_TASKS = 0x40, INTERRUPT_MASK = 0x700 };
 
 #define EXIT ((Address)vblp_exit)
 
-/* The top of the 68000's stack when a routine has called its hook. */
-typedef struct {
-    Address in_routine;
-    Address arguments[2];
-} HookCall;
-
 static Entry entries[PROFILE_DEPTH];
 
 /* Where each entry's return address was on the 68000's stack. */

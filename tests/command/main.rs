@@ -6,6 +6,7 @@ mod files;
 mod help;
 mod hostile_names;
 mod info;
+mod kit;
 #[cfg(unix)]
 mod manual;
 mod outputs;
