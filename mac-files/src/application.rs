@@ -56,6 +56,9 @@ pub enum ApplicationError {
     /// The resource fork cannot be read.
     #[error("{name} cannot be launched: {cause}\n  Fetch it again, as binary and not as text.")]
     BadResourceFork { name: String, cause: ResourceForkError },
+    /// Its resource fork is in the format of another Apple computer.
+    #[error("{name} is an Apple IIGS file, with no 68000 code")]
+    AppleIigs { name: String },
     /// It has only PowerPC code.
     #[error("{name} is a PowerPC application, with no 68000 code\n  Use its 68K or fat version.")]
     PowerPc { name: String },
@@ -157,6 +160,7 @@ fn launchable((path, file): Found<'_>) -> Result<Application<'_>, ApplicationErr
         return Err(ApplicationError::NoResourceFork { name });
     }
     match ResourceFork::parse(&file.resources) {
+        Err(_) if is_apple_iigs(&file.resources) => Err(ApplicationError::AppleIigs { name }),
         Err(cause) => Err(ApplicationError::BadResourceFork { name, cause }),
         Ok(resources) if resources.get(ResType::CODE, 0).is_some() => {
             Ok(Application { path, file, resources })
@@ -166,4 +170,11 @@ fn launchable((path, file): Found<'_>) -> Result<Application<'_>, ApplicationErr
         }
         Ok(_) => Err(ApplicationError::NoCode { name, file_type: file.info.file_type }),
     }
+}
+
+/// Such a fork starts with two little-endian longs: its version, 0, and the offset of its map.
+fn is_apple_iigs(fork: &[u8]) -> bool {
+    const HEADER: usize = 140;
+    let Some(&[0, 0, 0, 0, map @ ..]) = fork.first_chunk::<8>() else { return false };
+    (HEADER..fork.len()).contains(&(u32::from_le_bytes(map) as usize))
 }

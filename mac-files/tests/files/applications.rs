@@ -71,6 +71,17 @@ fn a_lost_resource_fork_is_explained() {
 }
 
 #[test]
+fn an_apple_iigs_fork_is_not_called_damaged() {
+    let mut file = MacFile::new("Teach");
+    file.resources = vec![0; 600];
+    let why = |file: &MacFile| volume([("", file.clone())]).application(None).unwrap_err();
+    assert!(matches!(why(&file), ApplicationError::BadResourceFork { .. }));
+
+    file.resources[4] = 140;
+    assert_eq!(why(&file), ApplicationError::AppleIigs { name: "Teach".into() });
+}
+
+#[test]
 fn documents_alone_are_no_application() {
     let volume =
         volume([("", with_resource("A", b"TEXT", b"styl")), ("", MacFile::plain("B", vec![1]))]);
