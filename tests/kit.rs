@@ -156,9 +156,9 @@ fn the_kits_report_of_the_sample_is_within_two_samples_of_the_hosts() {
     assert!(difference <= 2 && names.len() > 3 && kit[0].1 > 50, "{kit:?}\n{host:?}");
 
     let recording = profiler_plugin::Recording::read(&folder.bytes("run.vblp")).unwrap();
-    let trampolines = recording.routines.iter().zip(recording.routine_totals());
-    let by_name = trampolines
-        .filter(|(routine, _)| routine.name.starts_with("vblp_e") && routine.name != "vblp_end");
-    assert_eq!(recording.overhead(), by_name.map(|(_, totals)| totals.total.cycles).sum::<u64>());
-    assert!(recording.overhead() > 0);
+    let totals = recording.routine_totals(recording.costs());
+    let ran = totals.iter().map(|row| &recording[row.routine]);
+    let overhead = ran.filter(|routine| routine.is_overhead);
+    let overhead: Vec<_> = overhead.map(|routine| routine.name.as_str()).collect();
+    assert_eq!(overhead, ["vblp_enter_mcount", "vblp_exit"]);
 }

@@ -206,5 +206,7 @@ fn the_1987_profilers_stack_is_followed_between_its_vinstall_and_vremove() {
 
     let recording = profiler_plugin::Recording::read(&folder.bytes("run.vblp")).unwrap();
     let (entry, exit) = (24 + 8 + 16 + 16, 12 + 8);
-    assert_eq!(recording.overhead(), 4 * (entry + exit));
+    let totals = recording.routine_totals(recording.costs());
+    let overhead = totals.iter().filter(|row| recording[row.routine].is_overhead);
+    assert_eq!(overhead.map(|row| row.total.total()).sum::<u64>(), 4 * (entry + exit));
 }
