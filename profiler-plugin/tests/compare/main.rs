@@ -1,0 +1,6 @@
+//! Comparisons of recordings that are written out here, so that every figure is known.
+
+mod gates;
+mod matching;
+mod outputs;
+mod support;
