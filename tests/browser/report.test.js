@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { open, read, vblprof, writeRecording } from "./support.js";
+import { cells, open, read, vblprof, writeRecording } from "./support.js";
 
 /** @import { Page } from "playwright-core" */
 /** @typedef {{ name: string, kind: string, calls: number, self_cycles: number, total_cycles: number }} Row */
@@ -17,16 +17,6 @@ const rowOf = (/** @type {string} */ name) =>
   /** @type {Row} */ (profile.routines.find((row) => row.name === name));
 const number = (/** @type {string} */ text) => Number(text.replace(/\D/g, ""));
 const grouped = (/** @type {number} */ figure) => figure.toLocaleString("en-US");
-
-/**
- * @param {Page} page
- * @param {string} table
- */
-function cells(page, table) {
-  return page.$$eval(`${table} tbody tr`, (rows) =>
-    rows.map((row) => [...row.children].map((cell) => cell.textContent ?? "")),
-  );
-}
 
 /**
  * @param {Page} page

@@ -70,3 +70,14 @@ export async function open(name, colorScheme = "light") {
   await page.goto(url);
   return page;
 }
+
+/**
+ * The text of each cell of the table inside an element.
+ * @param {import("playwright-core").Page} page
+ * @param {string} table
+ */
+export function cells(page, table) {
+  return page.$$eval(`${table} tbody tr`, (rows) =>
+    rows.map((row) => [...row.children].map((cell) => cell.textContent ?? "")),
+  );
+}

@@ -8,13 +8,15 @@ use serde::Serialize;
 use super::Comparison;
 use super::delta::Delta;
 use super::matching::Matching;
-use crate::recording::{Kind, Split};
+use crate::recording::{Kind, RoutineId, Split};
 use crate::report::Sort;
 use crate::report::study::{Row, Selection, select};
 
 /// One routine, on both sides.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Change {
+    /// Its row of the matched routines.
+    pub routine: RoutineId,
     pub name: String,
     pub kind: Kind,
     pub presence: Presence,
@@ -59,9 +61,10 @@ pub(super) fn between(matching: &Matching, sort: Sort) -> Vec<Change> {
             pairs.entry(row.routine).or_default()[side] = Some(row);
         }
     }
-    let changes = pairs.into_iter().map(|(routine, pair)| {
-        let (routine, rows) = (&matching.trees[0][routine], pair.map(Option::unwrap_or_default));
+    let changes = pairs.into_iter().map(|(id, pair)| {
+        let (routine, rows) = (&matching.trees[0][id], pair.map(Option::unwrap_or_default));
         Change {
+            routine: id,
             name: routine.name.clone(),
             kind: routine.kind,
             presence: match pair {

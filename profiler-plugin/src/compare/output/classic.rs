@@ -16,6 +16,10 @@ use crate::sampling::lockstep;
 
 pub(super) fn write(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
     prose::write_heading(comparison, out)?;
+    write_table(comparison, out)
+}
+
+pub(super) fn write_table(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
     table(comparison).write(out)?;
     for (side, recording) in SIDES.into_iter().zip(comparison.recordings()) {
         for warning in recording.warnings.iter().filter(|warning| warning.code == lockstep::CODE) {
@@ -25,7 +29,7 @@ pub(super) fn write(comparison: &Comparison, out: &mut dyn Write) -> io::Result<
     Ok(())
 }
 
-pub(super) fn table(comparison: &Comparison) -> Table {
+fn table(comparison: &Comparison) -> Table {
     let samples = comparison.recordings().map(|recording| &recording.samples);
     let profiled = Delta::of(samples, |samples| samples.profiled());
     let unprofiled = Delta::of(samples, |samples| samples.unprofiled);

@@ -3,6 +3,7 @@
 mod classic;
 mod data;
 mod flame;
+mod html;
 mod prose;
 mod tables;
 
@@ -21,4 +22,5 @@ pub(super) const WRITERS: &[(Format, Writer)] = &[
     (Format::Csv, data::write_csv),
     (Format::Folded, flame::write_folded),
     (Format::FlameGraph, flame::write_svg),
+    (Format::Html, html::write),
 ];

@@ -36,15 +36,26 @@ pub(super) fn legend() -> String {
     format!("Times are in cycles. {MODELLED} marks modelled time, and the rest is exact.")
 }
 
-/// The run as a whole.
+/// A figure of the run as a whole.
+pub(super) struct Total {
+    pub name: &'static str,
+    pub delta: Delta,
+    pub is_modelled: bool,
+}
+
 pub(super) fn summary(comparison: &Comparison) -> Table {
     let mut table = Table::new(["Base", "New", "Change", "%", "Whole run"]);
-    let mut row = |name: &str, delta: Delta, is_modelled: bool| {
+    for Total { name, delta, is_modelled } in totals(comparison) {
         let mark = |figure| if is_modelled { format!("{MODELLED}{figure}") } else { figure };
-        let [base, new, change] =
-            [count(delta.base), count(delta.new), delta.difference()].map(mark);
+        let [base, new, change] = [count(delta.base), count(delta.new), delta.difference()].map(mark);
         table.row([base, new, change, delta.signed_share(), name.into()]);
-    };
+    }
+    table
+}
+
+pub(super) fn totals(comparison: &Comparison) -> Vec<Total> {
+    let mut totals = Vec::new();
+    let mut row = |name, delta, is_modelled| totals.push(Total { name, delta, is_modelled });
     let part = |figure: fn(Split) -> u64| Delta::of(comparison.splits(), figure);
     let is_any = |delta: Delta| delta != Delta::default();
     let (toolbox, interrupt) = (part(|split| split.toolbox), part(|split| split.interrupt));
@@ -62,7 +73,7 @@ pub(super) fn summary(comparison: &Comparison) -> Table {
         row("Mean lap", of_runs(mean_lap), laps_are_modelled(comparison));
         row("Worst lap", of_runs(worst_lap), laps_are_modelled(comparison));
     }
-    table
+    totals
 }
 
 pub(super) fn late_laps(run: &Recording) -> u64 {
@@ -122,7 +133,7 @@ pub(super) fn routines(rows: &Selection<&Change>) -> Table {
 }
 
 /// The change in its own cycles as a share, or why it has none.
-pub(super) fn relative(change: &Change) -> String {
+fn relative(change: &Change) -> String {
     match change.presence {
         Presence::Both => change.own.signed_share(),
         Presence::New => "new".into(),

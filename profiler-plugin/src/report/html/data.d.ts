@@ -27,8 +27,21 @@ export interface Row {
 
 export type Call = [caller: number, callee: number, count: number, total: number, modelled: number];
 
-/** Only a root names its thread, and only if there are several. */
-export type TreeNode = [depth: number, routine: number, calls: number, own: number, thread: string];
+/** Only a root names its thread, and only if there are several. A comparison adds `change`. */
+export type TreeNode = [
+  depth: number,
+  routine: number,
+  calls: number,
+  own: number,
+  thread: string,
+  change?: number,
+];
+
+export interface Tree {
+  routines: { name: string; kind: Kind }[];
+  /** Each node, and then all that is below it. */
+  tree: TreeNode[];
+}
 
 export interface Profile {
   /** The title, the guest time, its split, and then any remarks. */

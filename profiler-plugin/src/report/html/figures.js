@@ -56,7 +56,7 @@ export function figure(text, isModelled) {
  * A figure over a bar of its size.
  * @param {Content} content
  * @param {number} width In per cent.
- * @param {Kind} kind
+ * @param {Kind | "grew" | "fell"} kind
  */
 export function meter(content, width, kind) {
   const bar = element("span", `bar ${kind}`);

@@ -1,9 +1,9 @@
 // The call tree as a flame graph, with callers above. Only boxes wide enough to see are made.
 
-import { byId, element, inputById, onKeys } from "./dom.js";
+import { byId, element, onKeys } from "./dom.js";
 import { count, counted, figure, isModelledKind, percent, share } from "./figures.js";
 
-/** @import { Kind, Profile } from "./data.d.ts" */
+/** @import { Kind, Tree } from "./data.d.ts" */
 
 /**
  * @typedef {object} Box
@@ -15,6 +15,7 @@ import { count, counted, figure, isModelledKind, percent, share } from "./figure
  * @property {number} total
  * @property {number} modelled The part of the total that is modelled.
  * @property {number} idle The part of the total that is idle.
+ * @property {number} [change] In a comparison, how much `own` grew.
  * @property {number} depth
  * @property {Box | undefined} parent
  * @property {Box[]} children
@@ -24,7 +25,7 @@ import { count, counted, figure, isModelledKind, percent, share } from "./figure
 const NARROWEST_BOX = 1 / 1000;
 const MOST_BOXES = 2500;
 
-/** @param {Profile} profile */
+/** @param {Tree} profile */
 function boxesOf({ tree, routines }) {
   /** @type {Box} */
   const root = {
@@ -41,7 +42,7 @@ function boxesOf({ tree, routines }) {
     children: [],
   };
   const stack = [root];
-  const boxes = tree.map(([depth, routine, calls, own, thread]) => {
+  const boxes = tree.map(([depth, routine, calls, own, thread, change]) => {
     const { name, kind } = routines[routine];
     /** @type {Box} */
     const box = {
@@ -50,6 +51,7 @@ function boxesOf({ tree, routines }) {
       routine,
       calls,
       own,
+      change,
       total: own,
       modelled: isModelledKind(kind) ? own : 0,
       idle: kind === "idle" ? own : 0,
@@ -71,22 +73,23 @@ function boxesOf({ tree, routines }) {
 
 export class FlameGraph {
   #graph = byId("flame");
-  #withIdle = inputById("flame-idle");
+  /** A comparison has none. */
+  #withIdle = /** @type {HTMLInputElement | null} */ (byId("flame-idle"));
   /** @type {Map<Box, HTMLElement>} */
   #drawn = new Map();
   /** @type {WeakMap<EventTarget, Box>} */
   #boxOf = new WeakMap();
   #search = "";
-  #root;
-  #zoomed;
-  #chosen;
+  #largestChange = 0;
+  #root = boxesOf({ tree: [], routines: [] });
+  #zoomed = this.#root;
+  #chosen = this.#root;
 
   /**
-   * @param {Profile} profile
+   * @param {Tree} profile
    * @param {(routine: number) => void} onChoose
    */
   constructor(profile, onChoose) {
-    this.#root = this.#zoomed = this.#chosen = boxesOf(profile);
     const choose = (/** @type {Box | undefined} */ box) => {
       if (!box) return;
       this.#choose(box);
@@ -112,8 +115,16 @@ export class FlameGraph {
     );
     this.#graph.addEventListener("mouseleave", () => this.#describe(this.#chosen));
     byId("flame-reset").addEventListener("click", reset);
-    this.#withIdle.addEventListener("change", reset);
-    reset();
+    this.#withIdle?.addEventListener("change", reset);
+    this.show(profile);
+  }
+
+  /** @param {Tree} profile */
+  show(profile) {
+    const sizes = profile.tree.map(([, , , , , change = 0]) => Math.abs(change));
+    this.#largestChange = sizes.reduce((most, size) => Math.max(most, size), 0);
+    this.#root = boxesOf(profile);
+    this.#zoom(this.#root);
   }
 
   /**
@@ -129,7 +140,7 @@ export class FlameGraph {
 
   /** @param {Box} box */
   #width(box) {
-    return this.#withIdle.checked ? box.total : box.total - box.idle;
+    return this.#withIdle?.checked ? box.total : box.total - box.idle;
   }
 
   /**
@@ -161,7 +172,7 @@ export class FlameGraph {
   /** @param {Box} box */
   #describe(box) {
     const width = this.#width(box);
-    const of = this.#withIdle.checked ? "all time" : "busy time";
+    const of = this.#withIdle?.checked ? "all time" : "busy time";
     byId("flame-status").replaceChildren(
       element("b", "", box.name),
       " ",
@@ -171,6 +182,7 @@ export class FlameGraph {
         ? [
             "; self ",
             figure(count(box.own), isModelledKind(/** @type {Kind} */ (box.kind))),
+            box.change ? ` (${box.change > 0 ? "+" : ""}${count(box.change)})` : "",
             `; ${counted(box.calls, "call")}`,
           ]
         : []),
@@ -214,6 +226,13 @@ export class FlameGraph {
     made.style.left = `${percent(left, whole)}%`;
     made.style.width = `${percent(width, whole)}%`;
     made.style.setProperty("--depth", String(box.depth));
+    if (box.change !== undefined) {
+      // The square root keeps small changes in sight beside a large one.
+      const strength = Math.sqrt(percent(Math.abs(box.change), this.#largestChange) / 100);
+      made.classList.add("changed");
+      made.style.setProperty("--change", box.change > 0 ? "var(--grew)" : "var(--fell)");
+      made.style.setProperty("--strength", `${100 * strength}%`);
+    }
     this.#drawn.set(box, made);
     this.#boxOf.set(made, box);
   }

@@ -1,10 +1,11 @@
 // Fills the page, and ties its parts together.
 
 import { CodePanel } from "./code.js";
-import { byId, element, inputById, onKeys, pageData, themeButton } from "./dom.js";
+import { byId, element, pageData, themeButton } from "./dom.js";
 import { count, counted, figure, isModelledKind, nameOf, share } from "./figures.js";
 import { FlameGraph } from "./flame.js";
 import { routineTable } from "./routines.js";
+import { searchWith } from "./table.js";
 import { showFrames, showLaps } from "./timeline.js";
 
 /** @import { Kind, Profile } from "./data.d.ts" */
@@ -44,7 +45,6 @@ function showSummary({ heading, warnings, split }, whole) {
  */
 function showRoutines(profile, whole) {
   const { rows, routines, hiddenRows } = profile;
-  const search = inputById("search");
   const table = routineTable(profile, whole, (row) => panel.show(row.routine));
   const choose = (/** @type {number} */ routine) => {
     table.mark(rows.find((row) => row.routine === routine));
@@ -58,25 +58,15 @@ function showRoutines(profile, whole) {
   const panel = new CodePanel(profile, goTo);
   const flame = new FlameGraph(profile, choose);
 
-  const filter = () => {
-    const text = search.value.trim().toLowerCase();
+  byId("routine-list").append(table.element);
+  searchWith(table, (text) => {
     const found = rows.filter((row) => routines[row.routine].name.toLowerCase().includes(text));
     const all = counted(rows.length + hiddenRows, "routine");
     const isAll = found.length === rows.length + hiddenRows;
     byId("found").textContent = isAll ? all : `${count(found.length)} of ${all}`;
     table.show(found);
     flame.highlight(text);
-  };
-  search.addEventListener("input", filter);
-  onKeys(search, { Enter: () => table.choose(0), ArrowDown: () => table.choose(0) });
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target === search) return;
-    event.preventDefault();
-    search.focus();
   });
-
-  byId("routine-list").append(table.element);
-  filter();
   const first = rows.find((row) => routines[row.routine].kind === "code") ?? rows[0];
   if (first) choose(first.routine);
   return goTo;

@@ -1,6 +1,6 @@
 // A table that sorts, works by keyboard, and makes its rows only as they are scrolled to.
 
-import { button, clamp, element, onKeys } from "./dom.js";
+import { button, clamp, element, inputById, onKeys } from "./dom.js";
 
 /** @import { Content } from "./dom.js" */
 
@@ -168,4 +168,25 @@ export class Table {
       return made;
     });
   }
+}
+
+/**
+ * Ties the page's search box, which the `/` key reaches, to a table. Returns a function that
+ * searches again.
+ * @template T
+ * @param {Table<T>} table
+ * @param {(text: string) => void} find Called now and at each change, with the text in lower case.
+ */
+export function searchWith(table, find) {
+  const search = inputById("search");
+  const again = () => find(search.value.trim().toLowerCase());
+  search.addEventListener("input", again);
+  onKeys(search, { Enter: () => table.choose(0), ArrowDown: () => table.choose(0) });
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target === search) return;
+    event.preventDefault();
+    search.focus();
+  });
+  again();
+  return again;
 }

@@ -1,0 +1,192 @@
+// Fills the page of a comparison.
+
+import {
+  button,
+  byId,
+  element,
+  inputById,
+  pageData,
+  press,
+  themeButton,
+} from "../../../report/html/dom.js";
+import {
+  count,
+  counted,
+  figure,
+  isModelledKind,
+  meter,
+  nameOf,
+  percent,
+} from "../../../report/html/figures.js";
+import { FlameGraph } from "../../../report/html/flame.js";
+import { searchWith, Table } from "../../../report/html/table.js";
+
+/** @import { TreeNode } from "../../../report/html/data.d.ts" */
+/** @import { Column } from "../../../report/html/table.js" */
+/** @import { Change, Comparison, Pair, Total } from "./data.d.ts" */
+
+const SIDES = ["Base", "New"];
+const BUSY_KINDS = /** @type {const} */ ([
+  ["code", "Program, exact"],
+  ["trap", "Toolbox, modelled"],
+  ["interrupt", "Interrupts, modelled"],
+]);
+
+const growth = (/** @type {Pair} */ [base, now]) => now - base;
+const size = (/** @type {Pair} */ pair) => Math.abs(growth(pair));
+const sign = (/** @type {Pair} */ pair) => ["-", "", "+"][Math.sign(growth(pair)) + 1];
+const difference = (/** @type {Pair} */ pair) => sign(pair) + count(size(pair));
+
+/**
+ * Growth from nothing has no share.
+ * @param {Pair} pair
+ */
+function relative(pair) {
+  const isFromNothing = pair[0] === 0 && pair[1] > 0;
+  return isFromNothing ? "" : `${sign(pair)}${percent(size(pair), pair[0]).toFixed(2)}%`;
+}
+
+/** @param {Comparison} comparison */
+function showHeading({ headline, setting, verdicts, warnings }) {
+  byId("title").textContent = headline.replace(/\.$/, "");
+  byId("setting").textContent = setting.join("\n");
+  /** @type {(label: string, text: string, className?: string) => void} */
+  const remark = (label, text, className = "") =>
+    byId("remarks").append(element("p", `remark ${className}`, element("b", "", label), text));
+  for (const { gate, passed, message } of verdicts) {
+    const outcome = passed ? "passed" : "failed";
+    remark(`${gate} ${outcome}: `, message, outcome);
+  }
+  for (const warning of warnings) remark("Warning: ", warning);
+}
+
+/** @param {Comparison} comparison */
+function showOverview({ splits, totals }) {
+  const busy = splits.map((split) => split.code + split.trap + split.interrupt);
+  splits.forEach((split, side) => {
+    const parts = BUSY_KINDS.map(([kind]) => {
+      const part = element("span", kind);
+      part.style.flexGrow = String(split[kind]);
+      return part;
+    });
+    const bar = element("div", "", ...parts);
+    bar.style.width = `${percent(busy[side], Math.max(...busy))}%`;
+    byId("bars").append(element("span", "", SIDES[side]), bar);
+  });
+  byId("kinds").append(
+    ...BUSY_KINDS.map(([kind, name]) => element("li", "hint", nameOf({ name, kind }))),
+  );
+
+  /** @type {Column<Total>[]} */
+  const columns = [
+    { title: "Whole run", className: "name", cell: (row) => row.name },
+    { title: "Base", cell: (row) => figure(count(row.figures[0]), row.isModelled) },
+    { title: "New", cell: (row) => figure(count(row.figures[1]), row.isModelled) },
+    { title: "Change", cell: (row) => figure(difference(row.figures), row.isModelled) },
+    { title: "%", cell: (row) => relative(row.figures) },
+  ];
+  byId("totals").append(new Table("The whole run", columns).show(totals).element);
+}
+
+/** @param {Comparison} comparison */
+function changeTable({ routines, rows }) {
+  const largest = rows.reduce((most, row) => Math.max(most, size(row.own)), 0);
+  /** @type {(row: Change, text: string) => Node | string} */
+  const own = (row, text) => figure(text, isModelledKind(routines[row.routine].kind));
+  /** @type {(row: Change) => Node} */
+  const ownChange = (row) => {
+    const width = percent(size(row.own), largest);
+    return meter(own(row, difference(row.own)), width, growth(row.own) > 0 ? "grew" : "fell");
+  };
+  /** @type {(what: "own" | "calls", noun: string) => Column<Change>[]} */
+  const bothSides = (what, noun) =>
+    SIDES.map((name, side) => ({
+      title: `${name} ${noun}`,
+      cell: (row) => (what === "own" ? own(row, count(row.own[side])) : count(row.calls[side])),
+      key: (row) => row[what][side],
+    }));
+
+  /** @type {Column<Change>[]} */
+  const columns = [
+    {
+      title: "Routine",
+      className: "name",
+      cell: (row) => nameOf(routines[row.routine]),
+      key: (row) => routines[row.routine].name.toLowerCase(),
+    },
+    { title: "Self change", cell: ownChange, key: (row) => growth(row.own) },
+    {
+      title: "%",
+      cell: (row) => (row.presence === "both" ? relative(row.own) : element("b", "", row.presence)),
+      key: (row) => growth(row.own) / row.own[0] || 0,
+    },
+    ...bothSides("own", "self"),
+    {
+      title: "Total change",
+      cell: (row) => figure(difference(row.total), row.isTotalModelled),
+      key: (row) => growth(row.total),
+    },
+    ...bothSides("calls", "calls"),
+  ];
+  return new Table("Routines", columns, () => {});
+}
+
+/**
+ * The call tree with one side's widths.
+ * @param {Comparison} comparison
+ * @param {number} side
+ */
+function treeOf({ stacks, routines }, side) {
+  /** @type {TreeNode[]} */
+  const tree = stacks.map(([depth, routine, calls, own, thread]) => [
+    depth,
+    routine,
+    calls[side],
+    own[side],
+    thread,
+    growth(own),
+  ]);
+  return { tree, routines };
+}
+
+/** @param {Comparison} comparison */
+function showChanges(comparison) {
+  const { rows, routines } = comparison;
+  const table = changeTable(comparison);
+  const flame = new FlameGraph(treeOf(comparison, 1), (routine) =>
+    table.mark(rows.find((row) => row.routine === routine)),
+  );
+  const sides = SIDES.map((name, side) =>
+    button(`${name} widths`, () => {
+      flame.show(treeOf(comparison, side));
+      press(sides, side);
+    }),
+  );
+  press(sides, 1);
+  byId("sides").append(...sides);
+
+  byId("changes").append(table.element);
+  const withUnchanged = inputById("unchanged");
+  const isShown = (/** @type {Change} */ row) =>
+    withUnchanged.checked || [row.own, row.total, row.calls].some(size);
+  const filter = searchWith(table, (text) => {
+    const found = rows.filter(
+      (row) => isShown(row) && routines[row.routine].name.toLowerCase().includes(text),
+    );
+    byId("found").textContent = `${count(found.length)} of ${counted(rows.length, "routine")}`;
+    table.show(found);
+    flame.highlight(text);
+  });
+  withUnchanged.addEventListener("change", filter);
+}
+
+/** @param {Comparison} comparison */
+function showComparison(comparison) {
+  showHeading(comparison);
+  showOverview(comparison);
+  showChanges(comparison);
+  byId("classic-report").textContent = comparison.classic;
+  byId("sections").append(themeButton());
+}
+
+showComparison(/** @type {Comparison} */ (pageData()));

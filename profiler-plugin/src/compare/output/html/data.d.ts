@@ -1,0 +1,36 @@
+// The shape of what mod.rs writes. Times are in cycles, and routines go by index.
+
+import type { Kind } from "../../../report/html/data.d.ts";
+
+export type Pair<T = number> = [base: T, now: T];
+
+export interface Total {
+  name: string;
+  figures: Pair;
+  isModelled: boolean;
+}
+
+export interface Change {
+  routine: number;
+  presence: "both" | "new" | "vanished";
+  own: Pair;
+  total: Pair;
+  calls: Pair;
+  isTotalModelled: boolean;
+}
+
+export type Stack = [depth: number, routine: number, calls: Pair, own: Pair, thread: string];
+
+export interface Comparison {
+  headline: string;
+  setting: string[];
+  verdicts: { gate: string; passed: boolean; message: string }[];
+  warnings: string[];
+  splits: Pair<Record<Exclude<Kind, "idle">, number>>;
+  totals: Total[];
+  routines: { name: string; kind: Kind }[];
+  rows: Change[];
+  /** Each stack, and then all that is below it. */
+  stacks: Stack[];
+  classic: string;
+}

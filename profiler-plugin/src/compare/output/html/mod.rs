@@ -1,0 +1,66 @@
+//! The comparison for a browser. This gathers the figures, and the script beside it draws them.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::{classic, tables};
+use crate::compare::changes::Change;
+use crate::compare::{Comparison, stacks};
+use crate::recording::Split;
+use crate::report::html::page::Page;
+
+const SCRIPTS: [&str; 2] =
+    [include_str!("../../../report/html/flame.js"), include_str!("comparison.js")];
+const STYLE: &str =
+    concat!(include_str!("../../../report/html/report.css"), include_str!("comparison.css"));
+
+pub(super) fn write(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
+    let page = Page {
+        title: &tables::headline(comparison),
+        body: include_str!("comparison.html"),
+        style: STYLE,
+        scripts: &SCRIPTS,
+        data: &data(comparison)?,
+    };
+    page.write(out)
+}
+
+/// `data.d.ts` gives its shape to the script.
+fn data(comparison: &Comparison) -> io::Result<Value> {
+    let mut samples = Vec::new();
+    classic::write_table(comparison, &mut samples)?;
+    let split = |split: Split| json!({"code": split.program, "trap": split.toolbox, "interrupt": split.interrupt});
+    let routines = comparison.matching.routines().iter();
+    let routines = routines.map(|routine| json!({"name": routine.name, "kind": routine.kind}));
+    let stacks = stacks::of(comparison).into_iter().map(|stack| {
+        json!([stack.depth, stack.routine, stack.calls, stack.own, stack.thread.unwrap_or_default()])
+    });
+    let totals = tables::totals(comparison).into_iter().map(|total| {
+        let figures = [total.delta.base, total.delta.new];
+        json!({"name": total.name, "figures": figures, "isModelled": total.is_modelled})
+    });
+    Ok(json!({
+        "headline": tables::headline(comparison),
+        "setting": tables::setting(comparison),
+        "verdicts": comparison.verdicts(),
+        "warnings": comparison.warnings().map(|warning| &*warning.message).collect::<Value>(),
+        "splits": comparison.splits().map(split),
+        "totals": totals.collect::<Value>(),
+        "routines": routines.collect::<Value>(),
+        "rows": comparison.selected().into_iter().map(row).collect::<Value>(),
+        "stacks": stacks.collect::<Value>(),
+        "classic": String::from_utf8_lossy(&samples),
+    }))
+}
+
+fn row(change: &Change) -> Value {
+    json!({
+        "routine": change.routine,
+        "presence": change.presence,
+        "own": [change.own.base, change.own.new],
+        "total": change.totals.map(Split::total),
+        "calls": [change.calls.base, change.calls.new],
+        "isTotalModelled": change.totals.iter().any(|total| total.toolbox + total.interrupt > 0),
+    })
+}
