@@ -18,10 +18,9 @@ fn builds() -> Folder {
 fn the_change_is_exact_and_the_same_from_applications_and_from_recordings() {
     let folder = builds();
     let ran = folder.run("compare fast.bin slow.bin --machine ideal -o - -o diff.json");
-    assert!(ran.stdout.starts_with("Busy time grew by 8 cycles") && ran.stderr.is_empty());
-    let first = &folder.json("diff.json")["routines"][0];
-    assert_eq!(first["name"], "Inner");
-    assert_eq!([&first["base_cycles"], &first["new_cycles"], &first["new_calls"]], [20, 28, 1]);
+    assert!(ran.stdout.starts_with("Busy time grew by") && ran.stderr.is_empty());
+    let inner = |key| figure(&folder.json("diff.json"), "Inner", key);
+    assert_eq!(["base_cycles", "new_cycles", "new_calls"].map(inner), [20, 28, 1]);
 
     folder.run("fast.bin --headless --machine ideal -o fast.vblp");
     folder.run("slow.bin --headless --machine ideal -o slow.vblp");
@@ -107,21 +106,26 @@ fn late_laps_count_against_the_new_side() {
 
 #[test]
 fn both_sides_start_from_the_same_saves_which_stay_as_they_were() {
-    let folder = Folder::with("s", "wait idle\nkey cmd-q\nwait 60 frames\n");
+    let create_or_else_ask_for_masters = [
+        0x3F3C, 0x0146, 0x224F, // Push the name "F", and point A1 at it.
+        0x7027, 0x4267, 0x51C8, 0xFFFC, // Push an empty parameter block.
+        0x204F, 0x2149, 0x0012, // Point A0 at that, and put the name in it.
+        0xA008, 0x6702, 0xA036, 0xA9F4, // _Create, BEQ past _MoreMasters, _ExitToShell.
+    ];
+    let folder = Folder::with("app.bin", application(&bytes(&create_or_else_ask_for_masters)));
     fs::create_dir(folder.path("saved")).unwrap();
-    let compare = "compare sample:sketch sample:sketch --script s -o diff.json";
-    let busy = |arguments: &str| {
-        folder.run(arguments);
-        ["base", "new"].map(|side| folder.json("diff.json")[side]["busy_cycles"].clone())
+    let compare = "compare app.bin app.bin -o diff.json";
+    let sides_that_found_the_file = || {
+        folder.run(&format!("{compare} --save-dir saved"));
+        ["base_calls", "new_calls"]
+            .map(|key| figure(&folder.json("diff.json"), "_MoreMasters", key))
     };
-    let from_nothing = busy(&format!("{compare} --save-dir saved"));
+    assert_eq!(sides_that_found_the_file(), [0, 0]);
     assert_eq!(fs::read_dir(folder.path("saved")).unwrap().count(), 0);
 
-    folder.write("saved/Sketch Events", "earlier");
-    let from_a_save = busy(&format!("{compare} --save-dir saved"));
-    assert_eq!(folder.text("saved/Sketch Events"), "earlier");
-    assert_eq!((&from_nothing[0], &from_a_save[0]), (&from_nothing[1], &from_a_save[1]));
-    assert_ne!(from_nothing, from_a_save);
+    folder.write("saved/F", "earlier");
+    assert_eq!(sides_that_found_the_file(), [1, 1]);
+    assert_eq!(folder.text("saved/F"), "earlier");
     folder.fail(1, &format!("{compare} --save-dir svaed")).says("no such folder");
 }
 

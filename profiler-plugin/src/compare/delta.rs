@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use crate::report::table::{count, counted, percent};
+use crate::recording::Split;
+use crate::report::table::{count, counted, marked, percent};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Delta {
@@ -33,9 +34,9 @@ impl Delta {
         }
     }
 
-    /// `+1,234`, `-5` or `0`.
-    pub fn difference(self) -> String {
-        format!("{}{}", self.sign(), count(self.size()))
+    /// `+1,234`, `-5` or `0`, and `+~1,234` if any of these cycles are modelled.
+    pub fn difference(self, made_of: Split) -> String {
+        format!("{}{}", self.sign(), marked(count(self.size()), made_of))
     }
 
     /// The size as a share of the base. Growth from nothing has none.

@@ -124,13 +124,13 @@ pub(crate) fn per_call(sum: u64, calls: u64) -> String {
     }
 }
 
+pub(crate) fn is_modelled(cycles: Split) -> bool {
+    cycles.toolbox + cycles.interrupt > 0
+}
+
 /// Marks a figure that comes from these cycles, if any are modelled.
 pub(crate) fn marked(figure: String, cycles: Split) -> String {
-    if cycles.toolbox + cycles.interrupt > 0 && !figure.is_empty() {
-        format!("{MODELLED}{figure}")
-    } else {
-        figure
-    }
+    if is_modelled(cycles) && !figure.is_empty() { format!("{MODELLED}{figure}") } else { figure }
 }
 
 pub(crate) fn cycles(cycles: Split) -> String {

@@ -53,6 +53,21 @@ fn a_place_means_the_routine_that_is_there_in_the_base() {
 }
 
 #[test]
+fn runs_that_go_by_a_place_compare_only_while_it_is_one_routine() {
+    let edits: [Edit; 2] = [
+        |run| run.run.options.within = Some("CODE1+0x4".into()),
+        |run| run.run.script = Some("wait call CODE1+0x4 10".into()),
+    ];
+    for edit in edits {
+        let [mut base, mut new] =
+            ["Draw@CODE1+$4", "Think@CODE1+$4"].map(|only| run(&[(only, 10)]));
+        [&mut base, &mut new].into_iter().for_each(edit);
+        assert!(verdict(&base, &base, "0").passed && !verdict(&base, &new, "0").passed);
+        assert_eq!(warning_codes(&base, &new), ["different-place"]);
+    }
+}
+
+#[test]
 fn a_name_may_hold_an_equals_sign() {
     let limit = "5%".parse().unwrap();
     assert_eq!("operator===5%".parse(), Ok(Gate::Routine("operator==".into(), limit)));

@@ -30,8 +30,8 @@ fn a_routine_and_its_clones_are_one_row_and_one_call() {
 
 #[test]
 fn namesakes_are_told_apart_by_their_files_wherever_they_lie() {
-    let base = run(&[("Init@CODE1+$4@old/a.c", 10), ("Init@CODE1+$8@old/b.c", 200)]);
-    let new = run(&[("Init@CODE1+$4@new/b.c", 203), ("Init@CODE2+$8@new/a.c", 11)]);
+    let base = run(&[("Init@CODE1+$4@old\\a.c", 10), ("Init@CODE1+$8@old\\b.c", 200)]);
+    let new = run(&[("Init@CODE1+$4@new\\b.c", 203), ("Init@CODE2+$8@new\\a.c", 11)]);
     assert_eq!(rows(&base, &new), ["Init (b.c) 200 203", "Init (a.c) 10 11"]);
 }
 

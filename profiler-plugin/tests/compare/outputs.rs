@@ -29,8 +29,8 @@ fn the_text_leads_with_busy_time_and_marks_what_is_modelled() {
     let text = plain(&pair(), Format::Flat);
     assert!(text.starts_with("Busy time fell by 970 cycles (21.18%)"), "{text}");
     assert_eq!(line(&text, "Program"), "4,080 3,010 -1,070 -26.23% Program");
-    assert_eq!(line(&text, "Toolbox"), "~500 ~600 ~+100 +20.00% Toolbox");
-    assert_eq!(line(&text, "Draw"), "-1,000 -25.00% 4,000 3,000 ~-900 1 1 Draw");
+    assert_eq!(line(&text, "Toolbox"), "~500 ~600 +~100 +20.00% Toolbox");
+    assert_eq!(line(&text, "Draw"), "-1,000 -25.00% 4,000 3,000 -~900 1 1 Draw");
     assert_eq!(line(&text, "Old"), "-70 vanished 70 0 -70 1 0 Old");
 }
 
@@ -46,7 +46,7 @@ fn rows_that_are_left_out_are_summed_and_unchanged_ones_show_on_request() {
     options.top = Some(1);
     assert_eq!(
         line(&written(&base, &new, Format::Flat, &options), "routines"),
-        "~+30 3 more routines"
+        "+~30 3 more routines"
     );
 }
 

@@ -8,7 +8,7 @@ use super::prose;
 use crate::RoutineName;
 use crate::compare::delta::Delta;
 use crate::compare::{Comparison, SIDES};
-use crate::recording::Place;
+use crate::recording::{Place, Split};
 use crate::report::Sort;
 use crate::report::study::{printable, select};
 use crate::report::table::{Table, count, percent};
@@ -51,7 +51,7 @@ fn table(comparison: &Comparison) -> Table {
             let of_profiled = if is_profiled { share(profiled) } else { String::new() };
             [count(of(entries)), of_profiled, share(grand)]
         };
-        let rest = [entries.difference(), printable(name)];
+        let rest = [entries.difference(Split::default()), printable(name)];
         side(|delta| delta.base).into_iter().chain(side(|delta| delta.new)).chain(rest)
     };
     let options = comparison.options;

@@ -6,10 +6,10 @@ use crate::Recording;
 use crate::compare::Comparison;
 use crate::compare::changes::{Change, Presence};
 use crate::compare::delta::Delta;
-use crate::recording::Split;
+use crate::recording::{Kind, Split};
 use crate::report::heading;
 use crate::report::study::Selection;
-use crate::report::table::{MODELLED, Table, count, counted, marked};
+use crate::report::table::{MODELLED, Table, count, counted, cycles_of, marked};
 
 /// The answer, in a sentence.
 pub(super) fn headline(comparison: &Comparison) -> String {
@@ -40,38 +40,47 @@ pub(super) fn legend() -> String {
 pub(super) struct Total {
     pub name: &'static str,
     pub delta: Delta,
-    pub is_modelled: bool,
+    /// The kinds of cycle in it, which say whether it is modelled.
+    pub made_of: Split,
 }
 
 pub(super) fn summary(comparison: &Comparison) -> Table {
     let mut table = Table::new(["Base", "New", "Change", "%", "Whole run"]);
-    for Total { name, delta, is_modelled } in totals(comparison) {
-        let mark = |figure| if is_modelled { format!("{MODELLED}{figure}") } else { figure };
-        let [base, new, change] = [count(delta.base), count(delta.new), delta.difference()].map(mark);
-        table.row([base, new, change, delta.signed_share(), name.into()]);
+    for Total { name, delta, made_of } in totals(comparison) {
+        let [base, new] = [delta.base, delta.new].map(|figure| marked(count(figure), made_of));
+        table.row([base, new, delta.difference(made_of), delta.signed_share(), name.into()]);
     }
     table
 }
 
 pub(super) fn totals(comparison: &Comparison) -> Vec<Total> {
-    let mut totals = Vec::new();
-    let mut row = |name, delta, is_modelled| totals.push(Total { name, delta, is_modelled });
-    let part = |figure: fn(Split) -> u64| Delta::of(comparison.splits(), figure);
-    let is_any = |delta: Delta| delta != Delta::default();
-    let (toolbox, interrupt) = (part(|split| split.toolbox), part(|split| split.interrupt));
-    row("Busy", comparison.busy(), is_any(toolbox) || is_any(interrupt));
-    row("  Program", part(|split| split.program), false);
-    row("  Toolbox", toolbox, is_any(toolbox));
-    row("  Interrupts", interrupt, is_any(interrupt));
-    row("Idle", part(|split| split.idle), false);
-
-    let of_runs = |figure: fn(&Recording) -> u64| Delta::of(comparison.recordings(), figure);
-    row("Frames", of_runs(|run| run.frames), false);
-    if comparison.recordings().iter().all(|run| !run.laps.is_empty()) {
-        row("Laps", of_runs(|run| run.laps.len() as u64), false);
-        row("Late laps", of_runs(late_laps), false);
-        row("Mean lap", of_runs(mean_lap), laps_are_modelled(comparison));
-        row("Worst lap", of_runs(worst_lap), laps_are_modelled(comparison));
+    let (splits, runs) = (comparison.splits(), comparison.recordings());
+    let part = |name, kind, figure: fn(Split) -> u64| {
+        let delta = Delta::of(splits, figure);
+        Total { name, delta, made_of: Split::of(kind, delta.base + delta.new) }
+    };
+    let of_runs = |name, made_of, figure: fn(&Recording) -> u64| Total {
+        name,
+        delta: Delta::of(runs, figure),
+        made_of,
+    };
+    let exact = Split::default();
+    let mut totals = vec![
+        Total { name: "Busy", delta: comparison.busy(), made_of: splits.into_iter().sum() },
+        part("  Program", Kind::Code, |split| split.program),
+        part("  Toolbox", Kind::Trap, |split| split.toolbox),
+        part("  Interrupts", Kind::Interrupt, |split| split.interrupt),
+        part("Idle", Kind::Idle, |split| split.idle),
+        of_runs("Frames", exact, |run| run.frames),
+    ];
+    if runs.iter().all(|run| !run.laps.is_empty()) {
+        let made_of = runs.into_iter().map(kinds_in_laps).sum();
+        totals.extend([
+            of_runs("Laps", exact, |run| run.laps.len() as u64),
+            of_runs("Late laps", exact, late_laps),
+            of_runs("Mean lap", made_of, mean_lap),
+            of_runs("Worst lap", made_of, worst_lap),
+        ]);
     }
     totals
 }
@@ -88,12 +97,10 @@ fn mean_lap(run: &Recording) -> u64 {
     run.laps.iter().map(|lap| lap.cycles).sum::<u64>() / run.laps.len().max(1) as u64
 }
 
-/// Whether a lap routine ever called the Toolbox.
-fn laps_are_modelled(comparison: &Comparison) -> bool {
-    comparison.recordings().iter().any(|run| {
-        let (totals, profiles) = (run.node_totals(), run.lap_profiles.iter());
-        profiles.flat_map(|lap| &lap.profile).any(|cost| totals[cost.node.index()].toolbox > 0)
-    })
+/// Of those laps that kept a profile.
+fn kinds_in_laps(run: &Recording) -> Split {
+    let costs = run.lap_profiles.iter().flat_map(|lap| &lap.profile);
+    costs.map(|cost| Split::of(run[run[cost.node].routine].kind, cost.own.cycles)).sum()
 }
 
 pub(super) fn routines(rows: &Selection<&Change>) -> Table {
@@ -108,14 +115,13 @@ pub(super) fn routines(rows: &Selection<&Change>) -> Table {
         "Routine",
     ]);
     for change in &rows.shown {
-        let own = |figure, cycles| marked(figure, Split::of(change.kind, cycles));
         let Delta { base, new } = change.own;
         table.row([
-            own(change.own.difference(), base + new),
+            change.own.difference(Split::of(change.kind, base + new)),
             relative(change),
-            own(count(base), base),
-            own(count(new), new),
-            marked(change.total().difference(), change.totals.into_iter().sum()),
+            cycles_of(change.kind, base),
+            cycles_of(change.kind, new),
+            change.total().difference(change.totals.into_iter().sum()),
             count(change.calls.base),
             count(change.calls.new),
             change.name.clone(),
@@ -126,7 +132,7 @@ pub(super) fn routines(rows: &Selection<&Change>) -> Table {
             rows.hidden.iter().map(|change| Split::of(change.kind, side(change.own))).sum()
         };
         let sums = [sum(|own| own.base), sum(|own| own.new)];
-        let change = marked(Delta::of(sums, Split::total).difference(), sums.into_iter().sum());
+        let change = Delta::of(sums, Split::total).difference(sums.into_iter().sum());
         table.short_row([change], counted(rows.hidden.len(), "more routine"));
     }
     table

@@ -14,6 +14,8 @@ use crate::report::table::MODELLED;
 /// A call with a smaller part of the run than one in this many is not drawn.
 pub(crate) const FINEST: u64 = 20_000;
 const PAPER: Color = Color::new(250, 249, 246);
+/// A frame that did not change is white, and must still show.
+const BACKDROP: Color = Color::new(208, 205, 198);
 const THREAD: Color = Color::new(222, 216, 204);
 const NOTHING: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="400" height="40">
 <text x="10" y="25" font-family="monospace">No cycles were measured.</text>
@@ -77,7 +79,7 @@ pub(crate) fn draw<const SIDES: usize>(
     options.name_type = "Routine:".into();
     options.min_width = 100.0 / FINEST as f64;
     options.text_truncate_direction = TextTruncateDirection::Right;
-    options.bgcolors = Some(BackgroundColor::Flat(PAPER));
+    options.bgcolors = Some(BackgroundColor::Flat(if SIDES == 1 { PAPER } else { BACKDROP }));
     options.deterministic = true;
     options.palette_map = Some(&mut colours);
     flamegraph::from_lines(&mut options, lines.iter().map(String::as_str), out)

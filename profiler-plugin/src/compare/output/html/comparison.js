@@ -35,7 +35,14 @@ const BUSY_KINDS = /** @type {const} */ ([
 const growth = (/** @type {Pair} */ [base, now]) => now - base;
 const size = (/** @type {Pair} */ pair) => Math.abs(growth(pair));
 const sign = (/** @type {Pair} */ pair) => ["-", "", "+"][Math.sign(growth(pair)) + 1];
-const difference = (/** @type {Pair} */ pair) => sign(pair) + count(size(pair));
+
+/**
+ * @param {Pair} pair
+ * @param {boolean} isModelled
+ */
+function difference(pair, isModelled) {
+  return element("span", "", sign(pair), figure(count(size(pair)), isModelled));
+}
 
 /**
  * Growth from nothing has no share.
@@ -82,7 +89,7 @@ function showOverview({ splits, totals }) {
     { title: "Whole run", className: "name", cell: (row) => row.name },
     { title: "Base", cell: (row) => figure(count(row.figures[0]), row.isModelled) },
     { title: "New", cell: (row) => figure(count(row.figures[1]), row.isModelled) },
-    { title: "Change", cell: (row) => figure(difference(row.figures), row.isModelled) },
+    { title: "Change", cell: (row) => difference(row.figures, row.isModelled) },
     { title: "%", cell: (row) => relative(row.figures) },
   ];
   byId("totals").append(new Table("The whole run", columns).show(totals).element);
@@ -95,8 +102,8 @@ function changeTable({ routines, rows }) {
   const own = (row, text) => figure(text, isModelledKind(routines[row.routine].kind));
   /** @type {(row: Change) => Node} */
   const ownChange = (row) => {
-    const width = percent(size(row.own), largest);
-    return meter(own(row, difference(row.own)), width, growth(row.own) > 0 ? "grew" : "fell");
+    const change = difference(row.own, isModelledKind(routines[row.routine].kind));
+    return meter(change, percent(size(row.own), largest), growth(row.own) > 0 ? "grew" : "fell");
   };
   /** @type {(what: "own" | "calls", noun: string) => Column<Change>[]} */
   const bothSides = (what, noun) =>
@@ -123,7 +130,7 @@ function changeTable({ routines, rows }) {
     ...bothSides("own", "self"),
     {
       title: "Total change",
-      cell: (row) => figure(difference(row.total), row.isTotalModelled),
+      cell: (row) => difference(row.total, row.isTotalModelled),
       key: (row) => growth(row.total),
     },
     ...bothSides("calls", "calls"),

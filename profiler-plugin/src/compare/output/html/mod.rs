@@ -9,6 +9,7 @@ use crate::compare::changes::Change;
 use crate::compare::{Comparison, stacks};
 use crate::recording::Split;
 use crate::report::html::page::Page;
+use crate::report::table::is_modelled;
 
 const SCRIPTS: [&str; 2] =
     [include_str!("../../../report/html/flame.js"), include_str!("comparison.js")];
@@ -34,11 +35,17 @@ fn data(comparison: &Comparison) -> io::Result<Value> {
     let routines = comparison.matching.routines().iter();
     let routines = routines.map(|routine| json!({"name": routine.name, "kind": routine.kind}));
     let stacks = stacks::of(comparison).into_iter().map(|stack| {
-        json!([stack.depth, stack.routine, stack.calls, stack.own, stack.thread.unwrap_or_default()])
+        json!([
+            stack.depth,
+            stack.routine,
+            stack.calls,
+            stack.own,
+            stack.thread.unwrap_or_default()
+        ])
     });
     let totals = tables::totals(comparison).into_iter().map(|total| {
         let figures = [total.delta.base, total.delta.new];
-        json!({"name": total.name, "figures": figures, "isModelled": total.is_modelled})
+        json!({"name": total.name, "figures": figures, "isModelled": is_modelled(total.made_of)})
     });
     Ok(json!({
         "headline": tables::headline(comparison),
@@ -61,6 +68,6 @@ fn row(change: &Change) -> Value {
         "own": [change.own.base, change.own.new],
         "total": change.totals.map(Split::total),
         "calls": [change.calls.base, change.calls.new],
-        "isTotalModelled": change.totals.iter().any(|total| total.toolbox + total.interrupt > 0),
+        "isTotalModelled": is_modelled(change.totals.into_iter().sum()),
     })
 }

@@ -1,15 +1,14 @@
 //! Reasons why a difference in the figures may not be the code's doing.
 
+mod names;
+
 use emu_core::Stop;
 
 use super::SIDES;
-use super::matching::{Matching, has_names};
+use super::matching::Matching;
 use crate::recording::{Description, Ending, Warning};
-use crate::report::Limit;
 use crate::report::study::{Study, printable};
-use crate::report::table::share;
 use crate::sampling::lockstep;
-use crate::symbols::MACSBUG_ORIGIN;
 use crate::{Options, Recording};
 
 pub(super) struct Doubt {
@@ -59,7 +58,8 @@ pub(super) fn about(studies: &[Study; 2], matching: &Matching) -> Vec<Doubt> {
     let fatal = (sides().filter_map(|(side, recording)| unusable(side, recording)))
         .chain(difference("different-ending", "ending", recordings.map(ending)))
         .chain(different_scripts(recordings))
-        .chain(differences(&VITAL_SETTINGS));
+        .chain(differences(&VITAL_SETTINGS))
+        .chain(names::shifted_place(studies, matching));
     let own = sides().flat_map(|(side, recording)| {
         // Only the classic report has samples, and it gives that warning itself.
         let others = recording.warnings.iter().filter(|warning| warning.code != lockstep::CODE);
@@ -67,7 +67,7 @@ pub(super) fn about(studies: &[Study; 2], matching: &Matching) -> Vec<Doubt> {
     });
     let mild = (differences(&OTHER_SETTINGS))
         .chain(bounded_by_frames(recordings))
-        .chain(poorly_matched(recordings, matching))
+        .chain(names::poorly_matched(recordings, matching))
         .chain(one_sided_overhead(studies))
         .chain(own);
 
@@ -144,7 +144,9 @@ fn is_frame_limit(recording: &Recording) -> bool {
 
 /// Whether the script ended the measuring, so that it does not matter how the run went on.
 fn is_span_closed(recording: &Recording) -> bool {
-    recording.marks.iter().any(|mark| Some(&mark.name) == recording.run.options.to.as_ref())
+    let is_reached =
+        |to: &String| recording.marks.iter().any(|mark| mark.name.eq_ignore_ascii_case(to));
+    recording.run.options.to.as_ref().is_some_and(is_reached)
 }
 
 fn different_scripts(recordings: [&Recording; 2]) -> Option<Warning> {
@@ -166,41 +168,6 @@ fn bounded_by_frames(recordings: [&Recording; 2]) -> Option<Warning> {
                    them. Give both the same work, with a script that waits on `idle` and `call`";
     let is_open_ended = |recording| is_frame_limit(recording) && !is_span_closed(recording);
     recordings.into_iter().all(is_open_ended).then(|| Warning::new("only-frames", message))
-}
-
-fn poorly_matched(recordings: [&Recording; 2], matching: &Matching) -> Option<Warning> {
-    const STILL_COMPARED: &str = "Busy time, each Toolbox call and the sum of each segment can \
-                                  still be compared. A file of symbols would give the routines";
-    let unmatched = matching.trees.each_ref().map(|tree| {
-        let sums = tree.nodes.iter().filter(|node| matching.sums.contains(&node.routine));
-        (sums.map(|node| node.own.cycles).sum::<u64>(), tree.split().program)
-    });
-    let is_notable =
-        |&(part, whole): &_| part > 0 && Limit::ONE_PER_CENT.compare(part, whole).is_ge();
-    let problem = match recordings.map(has_names) {
-        _ if !unmatched.iter().any(is_notable) => return different_spelling(recordings),
-        [false, false] => "neither build has names for its routines".into(),
-        [false, true] => "the base has no names for its routines".into(),
-        [true, false] => "the new build has no names for its routines".into(),
-        [true, true] => {
-            let [base, new] = unmatched.map(|(part, whole)| share(part, whole));
-            format!(
-                "{base} of the base's program time and {new} of the new run's is in routines with no name"
-            )
-        }
-    };
-    Some(Warning::new("no-names", format!("{problem}. {STILL_COMPARED}")))
-}
-
-fn different_spelling(recordings: [&Recording; 2]) -> Option<Warning> {
-    let [base, new] = recordings.map(|recording| recording.run.symbols.as_str());
-    let message = format!(
-        "the base has its names from {base} and the new run from {new}, so a routine that is \
-         spelled in two ways shows as vanished and new"
-    );
-    let is_mixed = (base == MACSBUG_ORIGIN) != (new == MACSBUG_ORIGIN);
-    (is_mixed && recordings.into_iter().all(has_names))
-        .then(|| Warning::new("different-names", message))
 }
 
 fn one_sided_overhead(studies: &[Study; 2]) -> Option<Warning> {
