@@ -67,13 +67,18 @@ impl CodeMap {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn note_write(&mut self, bytes: Range<usize>) {
-        let marks = &mut self.marks.0[bytes.start / 2..bytes.end.div_ceil(2)];
+        let marks = &self.marks.0[bytes.start / 2..bytes.end.div_ceil(2)];
         // With no early exit, the compiler takes many marks at a time.
         if marks.iter().fold(0, |any, mark| any | mark) != 0 && !bytes.is_empty() {
-            marks.fill(0);
-            self.overwritten.push(bytes.start as u32 & !1..bytes.end.next_multiple_of(2) as u32);
+            self.unmark(bytes.start / 2..bytes.end.div_ceil(2));
         }
+    }
+
+    #[cold]
+    fn unmark(&mut self, words: Range<usize>) {
+        self.overwritten.push(2 * words.start as u32..2 * words.end as u32);
+        self.marks.0[words].fill(0);
     }
 }

@@ -17,10 +17,13 @@ impl Journal {
     }
 
     /// Notes that `new` is about to replace `old`, which lies at `start`.
+    #[inline(never)]
     pub fn note(&mut self, start: usize, old: &[u8], new: &[u8]) {
-        let changes = (start..).zip(old.iter().zip(new)).filter(|(_, (old, new))| old != new);
-        let room = CAPACITY - self.entries.len();
-        self.entries.extend(changes.map(|(index, (&old, _))| (index, old)).take(room));
+        for (index, (&old, &new)) in (start..).zip(old.iter().zip(new)) {
+            if old != new && self.entries.len() < CAPACITY {
+                self.entries.push((index, old));
+            }
+        }
     }
 
     /// Closes the journal. True if `ram` is as it was at the opening.

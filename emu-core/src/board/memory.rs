@@ -29,7 +29,8 @@ impl Memory {
     }
 
     /// Fits a ROM image.
-    pub fn set_rom(&mut self, image: Vec<u8>) {
+    pub fn set_rom(&mut self, mut image: Vec<u8>) {
+        image.truncate(ROM.end.bytes_from(ROM.start) as usize);
         self.rom = image.into();
     }
 
@@ -98,6 +99,10 @@ impl Memory {
 
     #[cold]
     fn read_past_ram(&self, address: Address, bytes: &mut [u8]) {
+        let start = address.bytes_from(ROM.start) as usize;
+        if let Some(source) = self.rom.get(start..start + bytes.len()) {
+            return bytes.copy_from_slice(source);
+        }
         for (byte, offset) in bytes.iter_mut().zip(0..) {
             *byte = self.byte(address + offset);
         }

@@ -1,5 +1,6 @@
 //! Sizes, registers and effective addresses.
 
+use std::num::NonZeroU32;
 use std::ops;
 
 use super::Registers;
@@ -122,7 +123,7 @@ impl ops::Index<Register> for Registers {
 
     #[inline(always)]
     fn index(&self, register: Register) -> &u32 {
-        let bank = if register.0 < 8 { &self.d } else { &self.a };
+        let bank = if register.0 & 8 == 0 { &self.d } else { &self.a };
         &bank[usize::from(register.0 % 8)]
     }
 }
@@ -130,7 +131,7 @@ impl ops::Index<Register> for Registers {
 impl ops::IndexMut<Register> for Registers {
     #[inline(always)]
     fn index_mut(&mut self, register: Register) -> &mut u32 {
-        let bank = if register.0 < 8 { &mut self.d } else { &mut self.a };
+        let bank = if register.0 & 8 == 0 { &mut self.d } else { &mut self.a };
         &mut bank[usize::from(register.0 % 8)]
     }
 }
@@ -158,34 +159,30 @@ impl RegisterList {
     /// The registers, from D0 up to A7.
     #[inline]
     pub fn iter(self) -> impl DoubleEndedIterator<Item = Register> {
-        Listed(self.0)
+        Listed(self.0.into())
     }
 }
 
 /// The registers of a list that are yet to come.
-struct Listed(u16);
-
-impl Listed {
-    #[inline(always)]
-    fn take_bit(&mut self, bit: u32) -> Register {
-        self.0 ^= 1 << bit;
-        Register(bit as u8)
-    }
-}
+struct Listed(u32);
 
 impl Iterator for Listed {
     type Item = Register;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Register> {
-        (self.0 != 0).then(|| self.take_bit(self.0.trailing_zeros()))
+        let bit = NonZeroU32::new(self.0)?.trailing_zeros();
+        self.0 &= self.0 - 1;
+        Some(Register(bit as u8))
     }
 }
 
 impl DoubleEndedIterator for Listed {
     #[inline(always)]
     fn next_back(&mut self) -> Option<Register> {
-        self.0.checked_ilog2().map(|bit| self.take_bit(bit))
+        let bit = self.0.checked_ilog2()?;
+        self.0 ^= 1 << bit;
+        Some(Register(bit as u8))
     }
 }
 

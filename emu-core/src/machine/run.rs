@@ -117,7 +117,7 @@ impl Machine {
     }
 
     /// Afterwards the deadline is even, and lies ahead.
-    #[inline]
+    #[inline(always)]
     fn meet_deadlines(&mut self) -> Result<(), Stop> {
         self.wake_host_if_asked()?;
         if self.board.clock() >= self.board.deadline {
@@ -127,11 +127,13 @@ impl Machine {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn wake_host_if_asked(&mut self) -> Result<(), Stop> {
-        if !self.board.wakes_host.get() {
-            return Ok(());
-        }
+        if self.board.wakes_host.get() { self.wake_host() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn wake_host(&mut self) -> Result<(), Stop> {
         self.board.wakes_host.set(false);
         if self.board.owes_counts.take() {
             self.report_all_counts();

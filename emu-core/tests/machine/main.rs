@@ -3,6 +3,7 @@
 mod bare;
 mod fast_path;
 mod hooks;
+mod native;
 mod polling;
 mod random;
 mod support;

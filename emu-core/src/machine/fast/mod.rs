@@ -112,10 +112,8 @@ impl Machine {
                 Pause::Rest => {}
                 Pause::Refused => return Hurried::ToPreciseStep,
                 Pause::Branch(id) => self.pass_control_by_branch(ops, id),
-                Pause::Transfer(kind, from) => {
-                    self.follow(from, Some(kind));
-                    self.report_transfer(kind, from);
-                }
+                Pause::Transfer(kind @ TransferKind::Jump, from) => self.pass_control(kind, from),
+                Pause::Transfer(kind, from) => self.report_transfer(kind, from),
             }
             if step >= deadline || self.watch.is_some() || self.board.wakes_host.get() {
                 return Hurried::ToBoundary;
