@@ -115,23 +115,34 @@ impl Shadow {
     pub fn transfer(&mut self, view: View, transfer: Transfer) {
         let Transfer { kind, from, to, sp } = transfer;
         let top = self.stack.top();
+        if kind == TransferKind::Call {
+            let is_inward = sp < top.entry_sp && sp >= self.stack.bounds.start;
+            if !(is_inward && self.repeat_call(view, from, to, sp)) {
+                self.call(view, transfer);
+            }
+        } else if matches!(kind, TransferKind::Return | TransferKind::Jump)
+            && to == top.return_to
+            && self.is_plain_return(sp)
+        {
+            self.charge(view);
+            self.stack.frames.pop();
+        } else {
+            self.other_transfer(view, transfer);
+        }
+    }
+
+    #[inline(never)]
+    fn other_transfer(&mut self, view: View, transfer: Transfer) {
+        let Transfer { kind, to, sp, .. } = transfer;
+        let top = self.stack.top();
         match kind {
             TransferKind::Branch if top.span.contains(to) => {}
-            TransferKind::Call if sp < top.entry_sp && sp >= self.stack.bounds.start => {
-                if !self.repeat_call(view, from, to, sp) {
-                    self.call(view, transfer);
-                }
-            }
-            TransferKind::Return | TransferKind::Jump => {
-                if to == top.return_to && self.is_plain_return(sp) {
-                    self.charge(view);
-                    self.stack.frames.pop();
-                } else if !(top.span.contains(to) && sp <= top.entry_sp && self.stack.holds(sp)) {
-                    self.land(view, transfer);
-                }
+            TransferKind::Return | TransferKind::Jump
+                if top.span.contains(to) && sp <= top.entry_sp && self.stack.holds(sp) => {}
+            TransferKind::Branch | TransferKind::Return | TransferKind::Jump => {
+                self.land(view, transfer);
             }
             TransferKind::Call => self.call(view, transfer),
-            TransferKind::Branch => self.land(view, transfer),
             TransferKind::ExceptionReturn => self.return_from_exception(view, transfer),
             TransferKind::Exception(_) => self.take_exception(view, transfer),
             TransferKind::Interrupt => self.reach_handler(view, transfer),
@@ -182,8 +193,10 @@ impl Shadow {
     /// Gives the cycles since the last time to their owner.
     #[inline(always)]
     fn charge(&mut self, view: View) {
+        let pending = self.tree.pending(self.stack.owner());
+        // Read only now, the counters need not be kept across the call that `pending` may make.
         let now = view.counters();
-        self.tree.pending(self.stack.owner()).own += now - self.charged;
+        pending.own += now - self.charged;
         self.charged = now;
     }
 

@@ -53,10 +53,16 @@ impl Tree {
     pub fn pending(&mut self, node: NodeId) -> &mut Pending {
         let pending = &mut self.pending[node.index()];
         if !pending.is_listed {
-            pending.is_listed = true;
-            self.touched.push(node);
+            Self::list(&mut self.touched, node, pending);
         }
         pending
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn list(touched: &mut Vec<NodeId>, node: NodeId, pending: &mut Pending) {
+        pending.is_listed = true;
+        touched.push(node);
     }
 
     /// Takes what is pending at one node, if anything is at any.
