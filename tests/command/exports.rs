@@ -7,7 +7,7 @@ use std::process::Command;
 use profiler_plugin::Recording;
 use serde_json::Value;
 
-use crate::programs::{NOP, application, bytes, calling};
+use crate::programs::{NOP, RTS, application, bytes, calling};
 use crate::support::{Folder, Ran, figure};
 
 /// It has lines, inlined calls, traps, interrupts and a polling loop.
@@ -59,7 +59,7 @@ fn folded_stacks_give_each_routine_its_own_cycles() {
 #[test]
 fn the_flame_graph_has_one_box_for_a_routine_whose_name_starts_another() {
     // `Draw` calls `Dot`, and `Draw2` sorts between `Draw` and `Draw;Dot`.
-    let code = [0x6104, 0x6106, 0x4E75, 0x6104, 0x4E75, 0x4E75, 0x4E75];
+    let code = [0x6104, 0x6106, RTS, 0x6104, RTS, RTS, RTS];
     let folder = Folder::with("app.bin", application(&bytes(&code)));
     folder.write("names", "CODE1+0x4 Main\nCODE1+0xA Draw\nCODE1+0xE Draw2\nCODE1+0x10 Dot\n");
     folder.profile("app.bin --machine ideal --symbols names --within Main -o p.svg");
@@ -101,6 +101,19 @@ fn a_callgrind_body_adds_up_whatever_the_options() {
         let modelled = cycles("toolbox") + cycles("interrupt");
         assert_eq!(sums, [expected, modelled, cycles("idle")], "{options}");
     }
+}
+
+#[test]
+fn callgrind_counts_a_recursive_routine_once() {
+    // `Main` sets D0 to 3 and calls `Down`, which takes 1 from it and calls itself until it is 0.
+    let code = [0x7003, 0x6102, RTS, 0x5340, 0x6702, 0x61FA, RTS];
+    let folder = Folder::with("app.bin", application(&bytes(&code)));
+    folder.write("names", "CODE1+0x4 Main\nCODE1+0xA Down\n");
+    folder.profile("app.bin --machine ideal --symbols names --within Main -o p.callgrind");
+    let text = folder.text("p.callgrind");
+    // Three each of SUBQ at 4 cycles and RTS at 16, two BSR at 18, and BEQ at 8, 8 and 10.
+    assert!(text.contains("calls=1 0xa 0\n0x6 0 122 0 0\n"), "{text}");
+    assert!(text.contains("calls=2 0xa 0\n0xe 0 0 0 0\n"), "{text}");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use quick_xml::events::Event;
 use serde_json::Value;
 
 use crate::programs::{RTS, bytes, file};
-use crate::support::Folder;
+use crate::support::{Folder, Ran};
 
 const APPLICATION: &str = "</title><img src=x>\u{1B}[2J";
 const ROUTINES: [&str; 12] = [
@@ -87,6 +87,21 @@ fn names_stay_text_in_every_format() {
                 _ => {}
             }
         }
+    }
+}
+
+#[test]
+fn names_stay_text_in_a_backtrace_and_an_error_even_with_colour_on() {
+    const ILLEGAL: u16 = 0x4AFC;
+    let folder = Folder::with("app.bin", file(APPLICATION, &bytes(&[ILLEGAL])).to_mac_binary());
+    folder.write("names", "CODE1+$4 Main\u{1B}[2J\u{9B}\u{7}\n");
+    for (status, options) in [(4, ""), (1, "--lap Mainly")] {
+        let mut command = folder.command(&format!("app.bin --headless --symbols names {options}"));
+        // Escapes are stripped from a pipe unless colour is forced.
+        let output = command.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").output().unwrap();
+        let ran = Ran::from(output).with_status(status);
+        let text = [&*ran.says("Main").stdout, &ran.stderr].concat();
+        assert!(!text.contains("\u{1B}[2J") && !text.contains(['\u{9B}', '\u{7}']), "{text:?}");
     }
 }
 
