@@ -64,7 +64,8 @@ impl Recording {
     /// Writes it as a `.vblp` file.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{SIGNATURE}{VERSION}")?;
-        out.write_all(Entry::Recording(Box::new(Cow::Borrowed(self))).line().as_bytes())
+        serde_json::to_writer(&mut *out, &Entry::Recording(Box::new(Cow::Borrowed(self))))?;
+        writeln!(out)
     }
 
     /// Reads a `.vblp` file. The log of a killed run reads up to its last whole snapshot.

@@ -3,6 +3,7 @@
 //! Names start as the MacsBug names in the code. Another source reads its file, checks it against
 //! [`Symbols::code`], and calls [`Symbols::replace`], and [`Symbols::set_lines`] if it has lines.
 
+mod demangle;
 mod dwarf;
 mod elf;
 mod file;
@@ -14,6 +15,7 @@ pub(crate) mod starts;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+pub use demangle::demangle;
 pub use file::{SymbolError, is_elf};
 
 use crate::recording::{Container, Place, SourceLine};
@@ -155,10 +157,4 @@ impl Symbols {
     pub fn set_lines(&mut self, lines: impl Lines + 'static) {
         self.lines = Some(Box::new(lines));
     }
-}
-
-/// The C++ name that `name` stands for, or else `name`.
-pub fn demangle(name: &str) -> String {
-    let mangled = name.starts_with("_Z").then(|| cpp_demangle::Symbol::new(name).ok()).flatten();
-    mangled.and_then(|symbol| symbol.demangle().ok()).unwrap_or_else(|| name.into())
 }
