@@ -140,14 +140,7 @@ impl Registers {
     /// Replaces the low byte, the low word or the whole of a data register.
     #[inline(always)]
     pub(super) fn set_low(&mut self, register: DataRegister, size: Size, value: u32) {
-        let whole = (self[register] & !size.truncate(u32::MAX)) | size.truncate(value);
-        // Left to itself the compiler stores only the low part, and the host then stalls on the
-        // next load of the whole register; docs/speed.md has the cost.
-        #[expect(unsafe_code)]
-        // SAFETY: the pointer comes from a `&mut u32`.
-        unsafe {
-            std::ptr::write_volatile(&mut self[register], whole);
-        }
+        self[register] = (self[register] & !size.truncate(u32::MAX)) | size.truncate(value);
     }
 }
 
