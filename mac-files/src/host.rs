@@ -49,10 +49,13 @@ pub(crate) fn name_of(path: &Path) -> String {
 
 fn read(path: &Path) -> Result<Vec<u8>, OpenError> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|cause| OpenError::Io { path: path.to_owned(), cause })?;
-    if bytes.len() > MAX_INPUT_BYTES {
+    // A pipe shows its size only as it is read.
+    let is_too_large = path.metadata().is_ok_and(|file| file.len() > MAX_INPUT_BYTES as u64)
+        || File::open(path)
+            .and_then(|file| file.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|cause| OpenError::Io { path: path.to_owned(), cause })?
+            > MAX_INPUT_BYTES;
+    if is_too_large {
         let excess = format!("is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20);
         return Err(OpenError::OverLimit { name: name_of(path), excess });
     }
