@@ -229,7 +229,8 @@ impl Ptr<Zone> {
             self.set_end(mac, gain.end());
             self.vacate(mac, gain);
         }
-        gain.size
+        // A zone whose header is not in RAM stays as it was.
+        if self.end(mac) == gain.end() { gain.size } else { 0 }
     }
 
     pub(super) fn set_end(self, mac: &mut Mac, end: Address) {
