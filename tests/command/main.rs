@@ -4,6 +4,7 @@ mod compare;
 mod endings;
 mod exports;
 mod files;
+mod fixtures;
 mod help;
 mod hostile_names;
 mod info;
