@@ -197,6 +197,23 @@ mod tests {
     }
 
     #[test]
+    fn a_damaged_script_gives_steps_or_a_mistake_on_one_of_its_lines() {
+        let example = |form: &&str| {
+            let form = form.replace(['[', ']'], "").replace("X Y", "10 20");
+            form.replace("KEY", "cmd-shift-a").replace("TIMES", "2 within 3 seconds")
+        };
+        let examples: Vec<_> = FORMS.iter().map(example).collect();
+        assert!(steps(&examples.join("\n")).is_ok());
+        fuzzing::run(2000, |random, _| {
+            let lines = [(); 2].map(|()| fuzzing::pick(random, &examples));
+            let text = fuzzing::mutate_text(random, &lines.join("\n"));
+            if let Err(Mistake { line, .. }) = steps(&text) {
+                assert!((1..=text.lines().count()).contains(&line), "{text:?}");
+            }
+        });
+    }
+
+    #[test]
     fn typed_text_has_escapes_for_return_tab_and_backslash() {
         assert_eq!(unescape(r"a\nb\tc\\n"), "a\rb\tc\\n");
     }

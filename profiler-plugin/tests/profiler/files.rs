@@ -1,11 +1,10 @@
-//! The `.vblp` file, whole, cut short and damaged.
+//! The `.vblp` file, whole and cut short.
 
 use std::io::{self, Write};
 use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex};
 
 use profiler_plugin::recording::ReadError;
-use profiler_plugin::report::{self, ReportOptions};
 use profiler_plugin::{Error, Recording};
 
 use crate::spans::game;
@@ -76,42 +75,4 @@ fn a_file_that_went_through_a_windows_editor_reads_the_same() {
         Recording::read(format!("\u{FEFF}{}", text.trim_end()).as_bytes()).unwrap(),
         recording
     );
-}
-
-#[test]
-fn a_changed_number_gives_an_error_or_a_recording_that_reports_can_use() {
-    const NUMBERS: [&str; 6] =
-        ["0", "1", "7", "4294967295", "9007199254740000", "18446744073709551615"];
-    let formats = ["classic", "json"];
-
-    let (whole, log) = logged_run();
-    let (mut random, mut refused) = (fastrand::Rng::with_seed(1), 0);
-    for bytes in [file(&whole), log] {
-        let text = String::from_utf8(bytes).unwrap();
-        let is_number = |&at: &usize| text.as_bytes()[at].is_ascii_digit();
-        let numbers: Vec<_> =
-            text.match_indices(':').map(|(at, _)| at + 1).filter(is_number).collect();
-        // Routines and nodes come first, and most that can go wrong is in them.
-        for round in 0..150 {
-            let start = numbers[random
-                .usize(..if round % 2 == 0 { numbers.len().min(400) } else { numbers.len() })];
-            let end = (start..).find(|at| !is_number(at)).unwrap();
-            let damaged =
-                [&text[..start], NUMBERS[random.usize(..NUMBERS.len())], &text[end..]].concat();
-            let Ok(recording) = Recording::read(damaged.as_bytes()) else {
-                refused += 1;
-                continue;
-            };
-            for format in formats {
-                report::write(
-                    &recording,
-                    format.parse().unwrap(),
-                    &ReportOptions::default(),
-                    &mut io::sink(),
-                )
-                .unwrap();
-            }
-        }
-    }
-    assert!((30..270).contains(&refused), "{refused}");
 }

@@ -3,6 +3,7 @@
 mod assembler;
 mod contexts;
 mod files;
+mod fuzz;
 mod guest_stack;
 mod habits;
 mod random;

@@ -49,13 +49,13 @@ enum Exit {
 }
 
 #[derive(Debug)]
-struct Routine {
+pub struct Routine {
     has_frame: bool,
     steps: Vec<Step>,
     exit: Exit,
 }
 
-fn generate(random: &mut Rng) -> Vec<Routine> {
+pub fn generate(random: &mut Rng) -> Vec<Routine> {
     let mut routines: Vec<Routine> = Vec::new();
     for index in (0..ROUTINES).rev() {
         let later = |random: &mut Rng| random.choice(index + 1..ROUTINES);
@@ -144,7 +144,7 @@ fn emit_exit(code: &mut Assembler, exit: Exit) -> &mut Assembler {
 }
 
 /// The code, and its routines' labels in order.
-fn emit(routines: &[Routine], has_names: bool) -> (Assembler, Vec<String>) {
+pub fn emit(routines: &[Routine], has_names: bool) -> (Assembler, Vec<String>) {
     let mut labels = Vec::from(["Main", "Handler"].map(String::from));
     let mut code = program(|code| {
         code.words(&INTERRUPTS_ON);

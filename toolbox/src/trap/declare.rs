@@ -12,6 +12,11 @@ pub(crate) struct Routine {
     /// Where it is declared, for the coverage page.
     #[cfg(test)]
     pub module: &'static str,
+    /// The name, type and stack bytes of each parameter, for the fuzzer.
+    #[cfg(test)]
+    pub parameters: &'static [(&'static str, &'static str, u32)],
+    #[cfg(test)]
+    pub reply: &'static str,
     /// What it pops besides its return address and selector.
     pub argument_bytes: u32,
     pub run: fn(&mut Mac, Call) -> Trap,
@@ -41,6 +46,14 @@ macro_rules! traps {
                 name: stringify!($name),
                 #[cfg(test)]
                 module: module_path!(),
+                #[cfg(test)]
+                parameters: &[$((
+                    stringify!($parameter),
+                    stringify!($kind),
+                    <$kind as $crate::trap::Parameter>::STACK_BYTES,
+                )),*],
+                #[cfg(test)]
+                reply: stringify!($($reply)?),
                 argument_bytes: ARGUMENT_BYTES,
                 run: |mac, call| {
                     let _rest = &mut call.clone();

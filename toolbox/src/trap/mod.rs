@@ -6,6 +6,8 @@ mod cost;
 mod coverage;
 mod declare;
 mod dispatch;
+#[cfg(test)]
+mod fuzz;
 mod marshal;
 mod number;
 mod patching;
