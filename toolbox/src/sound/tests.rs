@@ -65,6 +65,7 @@ fn at_once(mac: &mut Mac, channel: ChannelPtr, code: u16) -> OsErr {
 #[test]
 fn a_beep_takes_its_ticks_and_then_turns_the_speaker_off() {
     let mac = &mut boot();
+    mac.pass_ticks(1);
     let before = mac.read(TICKS);
     mac.trap::<()>(0xA9C8, (30_i16,));
     assert_eq!(mac.read(TICKS) - before, 31);
@@ -84,6 +85,7 @@ fn sounds_at_the_speakers_rate_arrive_unchanged_and_with_no_gap() {
 #[test]
 fn with_no_channel_a_sound_at_half_the_rate_holds_the_caller_twice_as_long() {
     let mac = &mut boot();
+    mac.pass_ticks(1);
     let (sound, before) = (sampled(mac, OUTPUT_RATE / 2, &ramp(3700)), mac.read(TICKS));
     assert_eq!(mac.trap::<OsErr>(SND_PLAY, (0, sound, true)), OsErr::NONE);
     assert_eq!(mac.read(TICKS) - before, 20);
