@@ -47,6 +47,7 @@ const SYSTEM_7_TRAPS: &[u16] = &[
     0xA82B, // Pack9: the PPC browser
     0xA82D, // Pack11: editions
     0xA830, // Pack14: balloon help
+    0xA831, // Pack15: picture utilities
     0xA854, // FontDispatch
     0xA88F, // OSDispatch
     0xA8D7, // BitMapRgn

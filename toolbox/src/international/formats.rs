@@ -2,6 +2,7 @@
 
 use mac_files::Resource;
 
+use super::numbers;
 use crate::memory;
 use crate::prelude::*;
 use crate::resources::get_resource;
@@ -22,7 +23,7 @@ traps! {
     0xA9ED/0x06 IUGetIntl(id: i16) -> Handle => get_intl;
     0xA9ED/0x08 IUSetIntl(file: i16, id: i16, format: Handle) => set_intl;
     0xA9ED/0x24 IUGetItlTable(script: i16, table: i16, resource: Ptr<Handle>, offset: Ptr<u32>, length: Ptr<u32>)
-        => |mac, _, _, resource, offset, length| no_table(mac, resource, offset, length);
+        => |mac, _, table, resource, offset, length| get_table(mac, table, resource, offset, length);
     0xA9ED/0x18 IUClearCache() => |_| ();
 
     0xA8B5/0x8008FFF0 LongSecs2Date(seconds: i64, date: Ptr<LongDate>) => long_secs_to_date;
@@ -93,9 +94,16 @@ pub(crate) fn system_resources() -> Vec<Resource> {
     names.extend(
         [&[0, 255, 0, 3][..], b"\0\0\0\0, \0\0 \0\0\0, \0\0\0\0\0\0", &[0, 1], RTS].concat(),
     );
-    [(b"itl0", 0, &numeric), (b"INTL", 0, &numeric), (b"itl1", 0, &names), (b"INTL", 1, &names)]
-        .map(|(kind, id, data)| Resource::new(ResType(*kind), id, data.clone()))
-        .into()
+    let tokens = numbers::tokens_resource();
+    [
+        (b"itl0", 0, &numeric),
+        (b"INTL", 0, &numeric),
+        (b"itl1", 0, &names),
+        (b"INTL", 1, &names),
+        (b"itl4", 0, &tokens),
+    ]
+    .map(|(kind, id, data)| Resource::new(ResType(*kind), id, data.clone()))
+    .into()
 }
 
 fn get_intl(mac: &mut Mac, id: i16) -> Trap<Handle> {
@@ -103,11 +111,23 @@ fn get_intl(mac: &mut Mac, id: i16) -> Trap<Handle> {
     Ok(get_resource(mac, kind, 0).catch()?.unwrap_or_default())
 }
 
-/// There are no `itl2` and `itl4` resources, and nil is the answer for a table that is missing.
-fn no_table(mac: &mut Mac, resource: Ptr<Handle>, offset: Ptr<u32>, length: Ptr<u32>) {
-    mac.write(resource, Handle::NIL);
-    mac.write(offset, 0);
-    mac.write(length, 0);
+/// The number parts are the only table, and nil is the answer for one that is missing.
+fn get_table(
+    mac: &mut Mac,
+    table: i16,
+    resource: Ptr<Handle>,
+    offset: Ptr<u32>,
+    length: Ptr<u32>,
+) -> Trap {
+    const NUMBER_PARTS: i16 = 2;
+    let found = match table {
+        NUMBER_PARTS => (get_intl(mac, 4)?, numbers::PARTS_OFFSET, numbers::PARTS_BYTES),
+        _ => (Handle::NIL, 0, 0),
+    };
+    mac.write(resource, found.0);
+    mac.write(offset, found.1);
+    mac.write(length, found.2);
+    Ok(())
 }
 
 /// The change lasts for the run.
@@ -116,7 +136,7 @@ fn set_intl(mac: &mut Mac, _file: i16, id: i16, format: Handle) -> Trap {
     memory::set_handle_bytes(mac, current, &memory::handle_bytes(mac, format)?)
 }
 
-fn format<T: Stored>(mac: &mut Mac, given: Handle, id: i16) -> Trap<T> {
+pub(super) fn format<T: Stored>(mac: &mut Mac, given: Handle, id: i16) -> Trap<T> {
     let handle = if given.is_nil() { get_intl(mac, id)? } else { given };
     Ok(mac.read(mac.deref(handle).cast()))
 }

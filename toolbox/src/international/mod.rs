@@ -2,7 +2,9 @@
 
 mod formats;
 mod layout;
+mod numbers;
 mod ordering;
+mod parsing;
 mod script;
 #[cfg(test)]
 mod tests;
@@ -13,5 +15,12 @@ pub(crate) use script::{State, version as script_manager_version};
 
 use crate::trap::Routine;
 
-pub(crate) const MODULES: &[&[Routine]] =
-    &[formats::TRAPS, layout::TRAPS, ordering::TRAPS, script::TRAPS, text::TRAPS];
+pub(crate) const MODULES: &[&[Routine]] = &[
+    formats::TRAPS,
+    layout::TRAPS,
+    numbers::TRAPS,
+    ordering::TRAPS,
+    parsing::TRAPS,
+    script::TRAPS,
+    text::TRAPS,
+];

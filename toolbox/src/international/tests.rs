@@ -98,3 +98,64 @@ fn text_is_cut_and_broken_to_fit() {
     assert_eq!(mac.trap::<i16>(SCRIPT_UTIL, (room, string, 0_u16, 0x8208_FFE0_u32)), 1);
     assert_eq!(mac.read(string).to_string(), "one t…");
 }
+
+/// The status, and the fields from the year to the second.
+fn read(mac: &mut Mac, selector: u32, text: &str) -> (u16, [i16; 6]) {
+    let (string, used, date) =
+        (mac.place(Str255::new(text)), mac.place(0_u32), mac.place([0_i16; 14]));
+    let arguments = (string.byte_add::<u8>(1), text.len() as u32, 0, used, date, selector);
+    (mac.trap(SCRIPT_UTIL, arguments), mac.read(date.byte_add(2)))
+}
+
+#[test]
+fn dates_and_times_are_read_in_the_forms_that_people_type() {
+    use super::parsing::*;
+    const DATE: u32 = 0x8214_FFF6;
+    const TIME: u32 = 0x8214_FFF4;
+
+    let mac = &mut boot();
+    for (selector, text, expected) in [
+        (DATE, "7/4/76", (0, [1976, 7, 4, 0, 0, 0])),
+        (DATE, "Tue, Feb 29, 2000", (LONG_DATE_FOUND, [2000, 2, 29, 0, 0, 0])),
+        (DATE, "12/25 at noon", (CHARACTERS_LEFT_OVER, [1992, 12, 25, 0, 0, 0])),
+        (DATE, "2/29/1900", (INVALID, [0; 6])),
+        (DATE, "soon", (NOT_FOUND, [0; 6])),
+        (TIME, "1:05 pm", (0, [0, 0, 0, 13, 5, 0])),
+        (TIME, "12:00:30 AM", (0, [0, 0, 0, 0, 0, 30])),
+        (TIME, "7:60", (INVALID, [0; 6])),
+    ] {
+        assert_eq!(read(mac, selector, text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_number_is_read_and_written_in_a_format() {
+    let mac = &mut boot();
+    let table = mac.place([0_u32; 3]);
+    let out = [0, 4, 8].map(|offset| table.byte_add::<u32>(offset));
+    mac.trap::<()>(PACK_6, (-1_i16, 2_i16, out[0], out[1], out[2], 0x24_u16));
+    let parts = mac.deref(Handle::<u8>::at(mac.read(out[0]))).byte_add::<u8>(mac.read(out[1]));
+    let (format, text, number) =
+        (mac.place(Str255::default()), mac.place(Str255::default()), mac.place([0_u8; 10]));
+    let money = "'$'#,##0.00;(#,##0.00);'nil'";
+    for (picture, typed, status, shown) in [
+        (money, "1234.567", 0, "$1,234.57"),
+        (money, "(.5)", 0, "(0.50)"),
+        (money, "0", 0, "nil"),
+        (money, "12345", super::numbers::OVERFLOW, ""),
+        ("###.##%", "-0.125", 0, "-12.5%"),
+    ] {
+        assert_eq!(
+            mac.trap::<i16>(SCRIPT_UTIL, (Str255::new(picture), parts, format, 0x820C_FFEC_u32)),
+            0
+        );
+        mac.trap::<i16>(SCRIPT_UTIL, (Str255::new(typed), format, parts, number, 0x8210_FFE6_u32));
+        let outcome: i16 = mac.trap(SCRIPT_UTIL, (number, format, parts, text, 0x8210_FFE8_u32));
+        assert_eq!((outcome, &*mac.read(text).to_string()), (status, shown));
+    }
+
+    // `#0.0` by its tokens' numbers, as a resource has it. The number is still -0.125.
+    let compiled = Str255::new([&[0; 43][..], &[4, 5, 6, 14, 6]].concat());
+    mac.trap::<i16>(SCRIPT_UTIL, (number, compiled, parts, text, 0x8210_FFE8_u32));
+    assert_eq!(mac.read(text).to_string(), "-0.1");
+}

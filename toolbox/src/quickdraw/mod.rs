@@ -50,6 +50,7 @@ pub(crate) const MODULES: &[&[crate::trap::Routine]] = &[
     picture::play::TRAPS,
     picture::reader::TRAPS,
     picture::recording::TRAPS,
+    picture::survey::TRAPS,
     polygons::TRAPS,
     ports::TRAPS,
     regions::TRAPS,

@@ -109,6 +109,40 @@ fn to_decimal(
     call.signal(mac, status | record.status)
 }
 
+/// How an extended number compares with zero, unless it is a NaN.
+pub(crate) fn sign_of(mac: &mut Mac, number: Ptr) -> Option<std::cmp::Ordering> {
+    Format::Extended.load(mac, number).value.partial_cmp(&Wide::ZERO)
+}
+
+/// The digits of an extended number, to so many places, unless they are more than it is good for.
+pub(crate) fn fixed_digits(mac: &mut Mac, number: Ptr, places: i16) -> Option<String> {
+    let value = Some(Format::Extended.load(mac, number).value).filter(|value| value.is_finite())?;
+    if value.is_zero() {
+        return Some("0".into());
+    }
+    let form = DecForm { is_fixed: true, unused: 0, digits: places };
+    let digits = round_to_form(value, form, direction(mac)).value.digits.to_string();
+    mac.charge(Work::SaneDecimalDigit, digits.len());
+    (digits != "?").then_some(digits)
+}
+
+/// Stores the extended number with these digits, of which the last `places` are the fraction.
+pub(crate) fn store_digits(
+    mac: &mut Mac,
+    number: Ptr,
+    is_negative: bool,
+    digits: &[u8],
+    places: usize,
+) {
+    let digits = &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
+    let kept = digits.len().min(MOST_DIGITS);
+    let exponent = (digits.len() - kept) as i64 - places as i64;
+    let round = direction(mac);
+    let value = Decimal::new(is_negative, &digits[..kept], exponent).value(round);
+    mac.charge(Work::SaneDecimalDigit, kept);
+    Format::Extended.store(mac, number, Format::Extended.round(value, round).value);
+}
+
 /// Every digit of a magnitude, and the power of ten of the last.
 fn expand(value: Wide) -> (String, i32) {
     let (significand, exponent) = significand_and_exponent(value);

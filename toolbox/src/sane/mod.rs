@@ -13,6 +13,8 @@ mod series;
 mod tests;
 mod text;
 
+pub(crate) use decimal::{fixed_digits, sign_of, store_digits};
+
 use crate::trap::Routine;
 
 pub(crate) const MODULES: &[&[Routine]] =

@@ -6,6 +6,7 @@ pub(super) mod play;
 pub(super) mod reader;
 pub(super) mod record;
 pub(super) mod recording;
+pub(super) mod survey;
 mod writer;
 
 pub(super) use record::{bits_opcode, record_bits, record_line, record_shape};

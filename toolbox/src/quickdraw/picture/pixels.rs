@@ -3,9 +3,9 @@
 use super::opcode::{LONGEST_BYTE_COUNTED_ROW, SHORTEST_PACKED_ROW};
 use super::reader::{BAD_PICTURE, Reader};
 use crate::prelude::*;
-use crate::quickdraw::Image;
 use crate::quickdraw::color::Rgb;
 use crate::quickdraw::raster::packing;
+use crate::quickdraw::{Image, Pattern};
 
 // The values of `packType`.
 const UNPACKED: i16 = 1;
@@ -34,7 +34,30 @@ enum Pixels {
     },
 }
 
+impl Layout {
+    /// None for a `BitMap`.
+    pub fn pix_map_depth(&self) -> Option<i16> {
+        match self.pixels {
+            Pixels::Bits => None,
+            Pixels::Indexed { depth, .. } => Some(depth as i16),
+            Pixels::Words => Some(16),
+            Pixels::Longs { .. } => Some(32),
+        }
+    }
+}
+
 impl Reader {
+    /// A coloured pattern comes with one for machines like this.
+    pub fn pixel_pattern(&mut self, mac: &mut Mac) -> Trap<Pattern> {
+        const DITHERED_COLOR: i16 = 2;
+        let (kind, pattern) = (self.word(mac)?, self.pattern(mac)?);
+        if kind == DITHERED_COLOR {
+            return self.rgb(mac).and(Ok(pattern));
+        }
+        let layout = self.layout(mac, false)?;
+        self.image(mac, &layout, true, false).and(Ok(pattern))
+    }
+
     pub fn rgb(&mut self, mac: &mut Mac) -> Trap<Rgb> {
         let mut component = || self.word(mac).map(i16::cast_unsigned);
         Ok(Rgb { red: component()?, green: component()?, blue: component()? })

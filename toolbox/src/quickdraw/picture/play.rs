@@ -9,8 +9,8 @@ use crate::quickdraw::canvas::Transfer;
 use crate::quickdraw::regions::overlook_bad_handle;
 use crate::quickdraw::shapes::{self, Shape, Verb};
 use crate::quickdraw::{
-    GrafPort, GrafPtr, Pattern, PicHandle, Region, current_port, dispose_rgn, get_port, globals,
-    line_to, map_poly, map_pt, map_rect, mode, pic_comment, scale_pt,
+    GrafPort, GrafPtr, PicHandle, Region, current_port, dispose_rgn, get_port, globals, line_to,
+    map_poly, map_pt, map_rect, mode, pic_comment, scale_pt,
 };
 
 traps! {
@@ -77,12 +77,7 @@ struct Player {
 impl Player {
     fn play(&mut self, mac: &mut Mac) -> Trap {
         loop {
-            let opcode = if self.is_version_2 {
-                self.reader.align(mac)?;
-                self.reader.count(mac)? as u16
-            } else {
-                self.reader.byte(mac)?.into()
-            };
+            let opcode = self.reader.opcode(mac, self.is_version_2)?;
             if opcode == opcode::END {
                 return Ok(());
             }
@@ -111,9 +106,15 @@ impl Player {
             BACK_PATTERN => reader.pattern(mac).map(|value| mac.write(port.bk_pat(), value)),
             PEN_PATTERN => reader.pattern(mac).map(|value| mac.write(port.pn_pat(), value)),
             FILL_PATTERN => reader.pattern(mac).map(|value| mac.write(port.fill_pat(), value)),
-            BACK_PIXEL_PATTERN => self.pixel_pattern(mac, port.bk_pat()),
-            PEN_PIXEL_PATTERN => self.pixel_pattern(mac, port.pn_pat()),
-            FILL_PIXEL_PATTERN => self.pixel_pattern(mac, port.fill_pat()),
+            BACK_PIXEL_PATTERN => {
+                reader.pixel_pattern(mac).map(|value| mac.write(port.bk_pat(), value))
+            }
+            PEN_PIXEL_PATTERN => {
+                reader.pixel_pattern(mac).map(|value| mac.write(port.pn_pat(), value))
+            }
+            FILL_PIXEL_PATTERN => {
+                reader.pixel_pattern(mac).map(|value| mac.write(port.fill_pat(), value))
+            }
             PEN_SIZE => reader.point(mac).map(|size| mac.write(port.pn_size(), self.scale(size))),
             PEN_MODE => reader.word(mac).map(|value| mac.write(port.pn_mode(), value)),
             OVAL_SIZE => reader.point(mac).map(|size| self.oval_size = size),
@@ -147,13 +148,7 @@ impl Player {
             _ if [BITS, BITS + PACKED, DIRECT_BITS].contains(&(code & !MASKED)) => {
                 self.bits(mac, code)
             }
-            _ => match Skipped::after(code) {
-                Skipped::Bytes(count) => reader.skip(mac, count),
-                Skipped::WordCounted => reader.counted(mac).map(drop),
-                Skipped::LongCounted => {
-                    reader.long(mac).and_then(|count| reader.skip(mac, count as u32 as usize))
-                }
-            },
+            _ => reader.skip_operands(mac, Skipped::after(code)),
         }
     }
 
@@ -188,18 +183,6 @@ impl Player {
             mac.write(self.port.pn_size(), self.scale(ONE_TO_ONE));
         }
         self.reader.skip(mac, 4)
-    }
-
-    /// A coloured pattern comes with one for machines like this.
-    fn pixel_pattern(&mut self, mac: &mut Mac, field: Ptr<Pattern>) -> Trap {
-        const DITHERED_COLOR: i16 = 2;
-        let (kind, pattern) = (self.reader.word(mac)?, self.reader.pattern(mac)?);
-        mac.write(field, pattern);
-        if kind == DITHERED_COLOR {
-            return self.reader.rgb(mac).map(drop);
-        }
-        let layout = self.reader.layout(mac, false)?;
-        self.reader.image(mac, &layout, true, false).map(drop)
     }
 
     fn line(&mut self, mac: &mut Mac, code: u16) -> Trap {

@@ -1,6 +1,7 @@
 //! The bytes of a picture that is playing, from its handle or from the application's bottleneck.
 
 use super::SPOOL_BYTES;
+use super::opcode::Skipped;
 use crate::memory;
 use crate::prelude::*;
 use crate::quickdraw::{Bottleneck, Pattern, PicHandle, Picture, custom_proc, globals};
@@ -79,8 +80,21 @@ impl Reader {
     }
 
     /// Version 2 starts each opcode at an even offset.
-    pub fn align(&mut self, mac: &mut Mac) -> Trap {
-        self.skip(mac, self.position % 2)
+    pub fn opcode(&mut self, mac: &mut Mac, is_version_2: bool) -> Trap<u16> {
+        if !is_version_2 {
+            return self.byte(mac).map(u16::from);
+        }
+        self.skip(mac, self.position % 2)?;
+        self.word(mac).map(i16::cast_unsigned)
+    }
+
+    pub fn skip_operands(&mut self, mac: &mut Mac, operands: Skipped) -> Trap {
+        let count = match operands {
+            Skipped::Bytes(count) => count,
+            Skipped::WordCounted => self.count(mac)?,
+            Skipped::LongCounted => self.long(mac)? as u32 as usize,
+        };
+        self.skip(mac, count)
     }
 
     fn array<const N: usize>(&mut self, mac: &mut Mac) -> Trap<[u8; N]> {

@@ -189,3 +189,21 @@ fn a_picture_that_is_cut_short_draws_what_it_has() {
     play(mac, "1101 31 0000 0000 0001 0002 31 0000", Rect::new(0, 0, 8, 2));
     assert_shows(mac, &["##..", "...."]);
 }
+
+#[test]
+fn a_pictures_information_counts_what_it_draws() {
+    use crate::quickdraw::picture::survey::PictInfo;
+
+    let mac = &mut blank_screen();
+    // A line, a rectangle twice, an arc, a comment, and "A" in font 3.
+    let opcodes = "1101 22 00000000 0101 30 0000000000020008 39 68 0000005A A0 0082 03 0003 28 00010001 0141 FF";
+    let bytes = hex(&format!("0000 0000 0000 0002 0008 {opcodes}"));
+    let picture: PicHandle = memory::handle_with_bytes(mac, &bytes).unwrap();
+    let info = mac.place(PictInfo::default());
+    let arguments = (picture, info, 12_i16, 0_i16, 0_i16, 0_i16);
+    assert_eq!(mac.selector_trap::<OsErr>(0xA831, 0x0800, arguments), OsErr::NONE);
+    let info = mac.read(info);
+    assert_eq!((info.lines, info.shapes, info.texts, info.fonts), (1, [2, 0, 0, 1, 0, 0], 1, 1));
+    assert_eq!((info.depth, info.source_rect), (1, Rect::new(0, 0, 8, 2)));
+    assert_eq!(memory::handle_bytes(mac, info.comment_list).unwrap(), hex("0001 0082"));
+}
