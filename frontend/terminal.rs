@@ -34,7 +34,11 @@ fn print(line: std::fmt::Arguments) {
 
 /// Names come from archives and from the guest, and must not steer the terminal.
 pub fn harmless(text: impl Display) -> String {
-    text.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}")
+    text.to_string()
+        .split('\n')
+        .map(profiler_plugin::report::printable)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// `1 frame`, `2 frames`.

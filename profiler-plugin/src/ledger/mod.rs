@@ -17,6 +17,7 @@ use crate::shadow::Shadow;
 
 /// How many of the busiest frames keep their profiles.
 const WORST_FRAMES: usize = 5;
+const FULL_FRAME: u64 = emu_core::timing::CYCLES_PER_FRAME.0 * 99 / 100;
 
 /// Costs by node, over some stretch of time.
 #[derive(Default)]
@@ -99,7 +100,9 @@ impl Ledger {
         if self.frame_is_measured {
             let rank =
                 self.worst_busy.partition_point(|&busy| Reverse(busy) <= Reverse(self.frame_busy));
-            if rank < WORST_FRAMES {
+            // Full frames differ only by where their last instruction ends, so one stands for a stretch.
+            let previous = self.timeline.busy.last().map_or(0, |&busy| busy.into());
+            if rank < WORST_FRAMES && self.frame_busy.min(previous) < FULL_FRAME {
                 self.worst_busy.insert(rank, self.frame_busy);
                 self.timeline
                     .worst

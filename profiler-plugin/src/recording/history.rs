@@ -45,7 +45,8 @@ pub struct Timeline {
     /// The measured cycles of each frame that were not idle. The first and the last may be parts of
     /// frames. A frame ends between instructions, so a full one may be a little over or under.
     pub busy: Vec<u32>,
-    /// Where the time of the few busiest frames went, busiest first.
+    /// Where the time of the few busiest frames went, busiest first. Of full frames in a row, only the
+    /// first is among them.
     pub worst: Vec<FrameProfile>,
 }
 

@@ -1,7 +1,5 @@
 //! Figures by routine, over the whole run or a part of it.
 
-use std::collections::BTreeMap;
-
 use super::{Cost, Counters, Kind, Recording, RoutineId, Split};
 
 /// One routine's figures, over every node where it ran.
@@ -29,15 +27,14 @@ impl Recording {
     /// [`costs`](Self::costs) for the whole run, or a [`Profile`](super::Profile).
     pub fn routine_totals(&self, costs: impl IntoIterator<Item = Cost>) -> Vec<RoutineTotals> {
         // Each row notes the last cost that joined its total, since a stack may hold it many times.
-        let mut rows = BTreeMap::new();
+        let mut rows = vec![None; self.routines.len()];
         let is_spent = |cost: &Cost| *cost != Cost { node: cost.node, ..Cost::default() };
         for (index, cost) in costs.into_iter().filter(is_spent).enumerate() {
             let kind = self[self[cost.node].routine].kind;
             for (depth, node) in self.stack(cost.node).enumerate() {
                 let routine = self[node].routine;
-                let (row, latest) = rows
-                    .entry(routine)
-                    .or_insert((RoutineTotals { routine, ..Default::default() }, None));
+                let (row, latest) = rows[routine.index()]
+                    .get_or_insert((RoutineTotals { routine, ..Default::default() }, None));
                 if depth == 0 {
                     row.calls += if kind == Kind::Idle { 0 } else { cost.calls };
                     row.own += cost.own;
@@ -51,6 +48,6 @@ impl Recording {
                 }
             }
         }
-        rows.into_values().map(|(row, _)| row).collect()
+        rows.into_iter().flatten().map(|(row, _)| row).collect()
     }
 }

@@ -15,6 +15,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 pub use options::{Limit, ReportOptions, Sort};
+pub use study::printable;
 
 use crate::Recording;
 use study::Study;

@@ -160,7 +160,10 @@ pub(crate) fn select<T>(
     Selection { shown, hidden }
 }
 
-/// Names come from the guest and from files, and must not break a line or steer a terminal.
-pub(crate) fn printable(name: &str) -> String {
-    name.replace(char::is_control, "\u{FFFD}")
+/// Text with nothing left that would break or reorder a line, or steer a terminal. Names come from
+/// the guest and from files.
+pub fn printable(name: &str) -> String {
+    let is_layout =
+        |character| matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    name.replace(|character: char| character.is_control() || is_layout(character), "\u{FFFD}")
 }
