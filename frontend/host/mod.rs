@@ -156,19 +156,19 @@ impl Driver {
     /// An output that cannot be written does not stop the run, whose other outputs would be lost.
     fn carry_out(&mut self, request: Request, console: &mut Console) -> Result<(), Stop> {
         console.update_plugins();
-        let written = match (request, &self.outputs) {
+        match (request, &self.outputs) {
             (Request::Quit, _) => return Err(Stop::Script),
-            (Request::Mark(name), _) => return Ok(console.mark(&name)),
-            (Request::Reset, _) => return Ok(self.profiler.borrow_mut().reset(console.view())),
-            (Request::Report(_) | Request::Screenshot(_), None) => Ok(()),
+            (Request::Mark(name), _) => console.mark(&name),
+            (Request::Reset, _) => self.profiler.borrow_mut().reset(console.view()),
+            (Request::Report(_) | Request::Screenshot(_), None) => {}
             (Request::Report(path), Some(outputs)) => {
-                outputs.write(&path, &self.profiler.borrow_mut().recording(console.view()))
+                let recording = self.profiler.borrow_mut().recording(console.view());
+                self.errors.extend(outputs.write(&path, &recording).err());
             }
             (Request::Screenshot(path), Some(_)) => {
-                screenshot::write(&path, console.view().screen())
+                self.errors.extend(screenshot::write(&path, console.view().screen()).err());
             }
-        };
-        self.errors.extend(written.err());
+        }
         Ok(())
     }
 }
