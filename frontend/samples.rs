@@ -35,6 +35,7 @@ const SAMPLES: &[Sample] = &[
         elf: Some(rom!("bounce/bounce.code.bin.gdb")),
     },
     Sample { name: "sketch", application: rom!("sketch/sketch.bin"), elf: None },
+    Sample { name: "calibrate", application: rom!("calibrate/calibrate.bin"), elf: None },
 ];
 
 pub fn named(name: &str) -> Result<&'static Sample> {

@@ -1,5 +1,6 @@
 //! Tests of the `vblprof` command, as a user runs it.
 
+mod calibrate;
 mod compare;
 mod endings;
 mod exports;

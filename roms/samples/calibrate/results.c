@@ -1,0 +1,88 @@
+/* Keeps the figures, shows each as it comes, and writes them in the format of --trap-costs. */
+#include "calibrate.h"
+#include "kit.h"
+
+enum { MOST_FIGURES = 128 };
+
+typedef struct {
+    short count;
+    struct {
+        const char *name;
+        Time time;
+    } figures[MOST_FIGURES];
+} Table;
+
+static Table work, base;
+
+void ShowStatus(const char *text)
+{
+    static const Rect line = {0, 0, STATUS_BOTTOM, 512};
+    short length = 0;
+    while (text[length])
+        length++;
+    TextFont(systemFont);
+    TextSize(12);
+    EraseRect(&line);
+    MoveTo(16, 24);
+    DrawLiteral("Timing the Toolbox: ");
+    DrawText(text, 0, length);
+}
+
+static Time Enter(Table *table, const char *name, Time time)
+{
+    /* A real ROM may do in one step what the model charges for in two. */
+    if (time < 0)
+        time = 0;
+    if (table->count < MOST_FIGURES) {
+        table->figures[table->count].name = name;
+        table->figures[table->count++].time = time;
+    }
+    ShowStatus(name);
+    return time;
+}
+
+Time Work(const char *unit, Time time)
+{
+    return Enter(&work, unit, time);
+}
+
+Time Base(const char *routine, Time time)
+{
+    return Enter(&base, routine, time);
+}
+
+static void PutText(const char *text)
+{
+    while (*text)
+        vblp_put(*text++);
+}
+
+static void PutNumber(unsigned long number)
+{
+    if (number >= 10)
+        PutNumber(number / 10);
+    vblp_put('0' + number % 10);
+}
+
+static void PutTable(const char *heading, const Table *table)
+{
+    PutText(heading);
+    for (short i = 0; i < table->count; i++) {
+        unsigned long tenths = (table->figures[i].time + CYCLE / 20) / (CYCLE / 10);
+        PutText(table->figures[i].name);
+        PutText(" = ");
+        PutNumber(tenths / 10);
+        vblp_put('.');
+        PutNumber(tenths % 10);
+        vblp_put('\n');
+    }
+}
+
+short SaveResults(const char *filename)
+{
+    vblp_open_file(filename);
+    PutText("# Cycles, as timed by Calibrate. For vblprof's --trap-costs.\n");
+    PutTable("\n[work]\n", &work);
+    PutTable("\n[base]\n", &base);
+    return vblp_close_file();
+}
