@@ -73,6 +73,8 @@ pub enum Input {
     KeyDown(u8),
     /// It comes up.
     KeyUp(u8),
+    /// This byte arrives at the modem port.
+    Modem(u8),
 }
 
 /// How a host's request to answer the Standard File dialog stands.

@@ -30,6 +30,7 @@ const FORMS: &[&str] = &[
     "key-up KEY",
     "type \"TEXT\"",
     "choose-file \"NAME\"",
+    "modem \"TEXT\"",
     "mark NAME",
     "reset",
     "report FILE",
@@ -77,6 +78,7 @@ fn actions(line: &str) -> Result<Vec<Action>, String> {
         ("key-down", [chord]) => gestures::hold_down(&keys::chord(chord)?),
         ("key-up", [chord]) => gestures::let_go(&keys::chord(chord)?),
         ("type", [_, ..]) => gestures::type_text(&unescape(&name))?,
+        ("modem", [_, ..]) => gestures::send_to_modem(&unescape(&name))?,
         ("choose-file", [_, ..]) => vec![Action::ChooseFile(name)],
         ("mark", [_, ..]) => ask(Request::Mark(name)),
         ("reset", []) => ask(Request::Reset),
@@ -183,6 +185,13 @@ mod tests {
         ] {
             assert_eq!(actions(typed).unwrap(), actions(clean).unwrap(), "{typed}");
         }
+    }
+
+    #[test]
+    fn the_modem_gets_mac_roman() {
+        let bytes = [b'a', 0x8E, b'\r'].map(|byte| Action::Send(Input::Modem(byte)));
+        assert_eq!(actions("modem \"aé\\n\"").unwrap(), bytes);
+        assert_eq!(problem("modem 漢"), "1: \"漢\" cannot be written in Mac Roman");
     }
 
     #[test]

@@ -35,6 +35,7 @@ pub(crate) struct ManagerState {
     pub fonts: crate::text::FontCache,
     pub environment: crate::environment::State,
     pub completions: crate::devices::Completions,
+    pub modem: crate::devices::Modem,
     pub files: crate::files::State,
     pub dialogs: crate::dialogs::State,
     pub menus: crate::menus::State,

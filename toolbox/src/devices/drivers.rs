@@ -2,7 +2,7 @@
 
 use super::{
     CONTROL_REFUSED, ControlRequest, IoRequest, NO_DISK, NO_SUCH_DRIVE, NativeDriver, Operation,
-    Progress, STATUS_REFUSED, drives,
+    Progress, STATUS_REFUSED, drives, serial,
 };
 use crate::files::DISK_DRIVER;
 use crate::memory::{self, SYS_ZONE};
@@ -18,10 +18,15 @@ pub(super) const NATIVE_DRIVERS: &[NativeDriver] = &[
         starts_open: true,
         serve: empty_floppy_drive,
     },
-    NativeDriver { name: ".AIn", ref_num: -6, starts_open: false, serve: serial_port },
-    NativeDriver { name: ".AOut", ref_num: -7, starts_open: false, serve: serial_port },
-    NativeDriver { name: ".BIn", ref_num: -8, starts_open: false, serve: serial_port },
-    NativeDriver { name: ".BOut", ref_num: -9, starts_open: false, serve: serial_port },
+    NativeDriver {
+        name: ".AIn",
+        ref_num: serial::MODEM_IN,
+        starts_open: false,
+        serve: serial::serve,
+    },
+    NativeDriver { name: ".AOut", ref_num: -7, starts_open: false, serve: serial::serve },
+    NativeDriver { name: ".BIn", ref_num: -8, starts_open: false, serve: serial::serve },
+    NativeDriver { name: ".BOut", ref_num: -9, starts_open: false, serve: serial::serve },
     NativeDriver { name: ".MPP", ref_num: -10, starts_open: false, serve: apple_talk },
     NativeDriver { name: ".ATP", ref_num: -11, starts_open: false, serve: apple_talk },
     NativeDriver { name: ".SCSI00", ref_num: DISK_DRIVER, starts_open: true, serve: hard_disk },
@@ -99,23 +104,6 @@ fn disk(mac: &mut Mac, operation: Operation, request: Ptr<IoRequest>) -> Trap<Pr
         Operation::Status(_) => Err(STATUS_REFUSED.into()),
         _ => Ok(Progress::Done),
     }
-}
-
-/// It takes any setting and swallows what is written. Nothing ever arrives.
-fn serial_port(mac: &mut Mac, operation: Operation, request: Ptr<IoRequest>) -> Trap<Progress> {
-    const BYTES_WAITING: i16 = 2;
-    const LINE_STATUS: i16 = 8;
-
-    let answer = request.cast::<ControlRequest>().parameters();
-    match operation {
-        Operation::Read if mac.read(request.requested()) > 0 => return Ok(Progress::Pending),
-        Operation::Write => mac.write(request.actual(), mac.read(request.requested())),
-        Operation::Status(BYTES_WAITING) => mac.write(answer.cast(), 0_u32),
-        Operation::Status(LINE_STATUS) => mac.write(answer.cast(), [0_u8; 6]),
-        Operation::Status(_) => return Err(STATUS_REFUSED.into()),
-        _ => {}
-    }
-    Ok(Progress::Done)
 }
 
 /// AppleTalk is inactive, so its drivers never open.

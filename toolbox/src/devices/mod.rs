@@ -7,6 +7,7 @@ mod drivers;
 mod drives;
 mod queue;
 mod request;
+mod serial;
 #[cfg(test)]
 mod tests;
 mod units;
@@ -14,6 +15,7 @@ mod units;
 pub(crate) use drives::verify as verify_disk;
 pub(crate) use queue::io_done;
 pub(crate) use request::{Completions, ControlRequest, IoRequest, IoStatus, Request};
+pub(crate) use serial::{Modem, receive as receive_from_modem};
 
 use crate::files;
 use crate::prelude::*;

@@ -42,6 +42,24 @@ fn a_serial_read_waits_until_it_is_killed() {
 }
 
 #[test]
+fn a_serial_read_ends_with_its_last_byte_and_leaves_the_rest_waiting() {
+    let input = [(30, b'a'), (60, b'b'), (61, b'c')];
+    let input = input.map(|(frame, byte)| (frame, emu_core::Input::Modem(byte)));
+    let mac = &mut boot_with(ResourceFork::default(), input);
+    let ((_, read), (_, status)) = (open(mac, ".AIn"), open(mac, ".AIn"));
+    let buffer = mac.place([0_u8; 4]);
+    mac.write(read.buffer(), buffer.cast());
+    mac.write(read.requested(), 2);
+    assert_eq!(call(mac, 0xA002, read), 0);
+    assert_eq!((mac.read(buffer), mac.read(read.actual())), (*b"ab\0\0", 2));
+
+    mac.pass_ticks(5);
+    mac.write(status.cast::<ControlRequest>().code(), 2);
+    call(mac, STATUS, status);
+    assert_eq!(mac.read(status.cast::<ControlRequest>().parameters().cast::<u32>()), 1);
+}
+
+#[test]
 fn a_driver_takes_its_next_request_when_one_is_done() {
     let mac = &mut boot();
     let ((_, read), (_, status)) = (open(mac, ".BIn"), open(mac, ".BIn"));

@@ -65,6 +65,10 @@ pub(crate) fn read_devices(mac: &mut Mac) -> Trap {
             Input::MouseUp => set_button(mac, false),
             Input::KeyDown(code) => set_key(mac, code, true),
             Input::KeyUp(code) => set_key(mac, code, false),
+            Input::Modem(byte) => {
+                crate::devices::receive_from_modem(mac, byte)?;
+                None
+            }
             _ => None,
         };
         if let Some((what, message)) = event {

@@ -1,0 +1,65 @@
+//! The Serial Driver. It takes any setting and swallows what is written, and what it reads is what
+//! the host sends to the modem port.
+
+use std::collections::VecDeque;
+
+use super::{ControlRequest, IoRequest, Operation, Progress, STATUS_REFUSED, io_done};
+use crate::prelude::*;
+
+pub(super) const MODEM_IN: i16 = -6;
+
+#[derive(Default)]
+pub(crate) struct Modem {
+    /// Bytes that no read has taken. They wait even while the port is closed.
+    received: VecDeque<u8>,
+    /// A read that wants more than that.
+    reader: Option<Ptr<IoRequest>>,
+}
+
+pub(super) fn serve(
+    mac: &mut Mac,
+    operation: Operation,
+    request: Ptr<IoRequest>,
+) -> Trap<Progress> {
+    const BYTES_WAITING: i16 = 2;
+    const LINE_STATUS: i16 = 8;
+
+    let is_modem_in = mac.read(request.ref_num()) == MODEM_IN;
+    let answer = request.cast::<ControlRequest>().parameters();
+    match operation {
+        Operation::Read if is_modem_in => return Ok(read(mac, request)),
+        Operation::Read if mac.read(request.requested()) > 0 => return Ok(Progress::Pending),
+        Operation::Write => mac.write(request.actual(), mac.read(request.requested())),
+        Operation::KillIo if is_modem_in => mac.state.modem.reader = None,
+        Operation::Status(BYTES_WAITING) => {
+            let waiting = if is_modem_in { mac.state.modem.received.len() } else { 0 };
+            mac.write(answer.cast(), waiting as u32);
+        }
+        Operation::Status(LINE_STATUS) => mac.write(answer.cast(), [0_u8; 6]),
+        Operation::Status(_) => return Err(STATUS_REFUSED.into()),
+        _ => {}
+    }
+    Ok(Progress::Done)
+}
+
+fn read(mac: &mut Mac, request: Ptr<IoRequest>) -> Progress {
+    let wanted = mac.read(request.requested()).max(0);
+    if mac.state.modem.received.len() < wanted as usize {
+        mac.state.modem.reader = Some(request);
+        return Progress::Pending;
+    }
+    let bytes: Vec<u8> = mac.state.modem.received.drain(..wanted as usize).collect();
+    mac.write_bytes(mac.read(request.buffer()), &bytes);
+    mac.write(request.actual(), wanted);
+    mac.charge(Work::UnalignedByteMoved, wanted);
+    Progress::Done
+}
+
+/// A byte arrives at the modem port.
+pub(crate) fn receive(mac: &mut Mac, byte: u8) -> Trap {
+    mac.state.modem.received.push_back(byte);
+    match mac.state.modem.reader.take().map(|request| read(mac, request)) {
+        Some(Progress::Done) => io_done(mac, MODEM_IN, OsErr::NONE),
+        _ => Ok(()),
+    }
+}
