@@ -2,7 +2,7 @@
 
 use super::bar_definition::{self, message};
 use super::list::read_list;
-use super::{Menu, Title, dim, on_screen};
+use super::{Menu, Title, on_screen};
 use crate::low_memory::MBAR_HEIGHT;
 use crate::prelude::*;
 use crate::quickdraw::{self as qd, SCREEN_BOUNDS};
@@ -67,7 +67,7 @@ pub(super) fn draw_standard_bar(mac: &mut Mac) -> Trap {
             qd::move_to(mac, title.left.wrapping_add(TITLE_INDENT), baseline);
             text::draw_string(mac, &name)?;
             if !is_enabled {
-                dim(mac, title_rect(mac, title))?;
+                qd::dim(mac, title_rect(mac, title))?;
             }
         }
         Ok(())

@@ -69,12 +69,3 @@ fn on_screen<R: Default>(mac: &mut Mac, body: impl FnOnce(&mut Mac) -> Trap<R>) 
     style.apply(mac, port);
     outcome
 }
-
-/// Clears every other pixel, which is how a black-and-white screen shows what is disabled.
-fn dim(mac: &mut Mac, rect: Rect) -> Trap {
-    qd::with_normal_pen(mac, |mac| {
-        qd::pen_mode(mac, mode::PAT_COPY | mode::SRC_BIC);
-        qd::pen_pat(mac, qd::Pattern::GRAY);
-        qd::paint_rect(mac, rect)
-    })
-}

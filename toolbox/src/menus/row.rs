@@ -1,7 +1,7 @@
 //! How the standard definition procedure measures and draws one item.
 
 use super::record::key_code;
-use super::{Attributes, Item, dim, glyph};
+use super::{Attributes, Item, glyph};
 use crate::prelude::*;
 use crate::quickdraw::{self as qd, Image, Pattern, mode};
 use crate::text::{self, FontInfo};
@@ -110,7 +110,7 @@ impl Row {
         if let Some(key) = attributes.command_key() {
             write(mac, rect.right.wrapping_sub(KEY_OUTDENT), &[glyph::COMMAND, key])?;
         }
-        if *is_enabled { Ok(()) } else { dim(mac, rect) }
+        if *is_enabled { Ok(()) } else { qd::dim(mac, rect) }
     }
 }
 

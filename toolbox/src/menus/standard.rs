@@ -118,8 +118,7 @@ impl Column {
         mac.write(TOP_MENU_ITEM, self.top);
         mac.write(AT_MENU_BOTTOM, self.bottom());
         let (rect, window) = (self.rect, self.window());
-        let narrow = |clip: &Region| clip.intersection(&window.into());
-        windows::with_clip(mac, narrow, |mac| {
+        qd::with_clip(mac, window, |mac| {
             let mut shown =
                 self.places().filter(|(.., place)| !place.intersection(window).is_empty());
             shown.try_for_each(|(_, row, place)| row.draw(mac, place))

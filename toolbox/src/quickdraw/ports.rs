@@ -212,9 +212,18 @@ pub(crate) fn with_clip<R>(
     rect: Rect,
     body: impl FnOnce(&mut Mac) -> Trap<R>,
 ) -> Trap<R> {
+    with_changed_clip(mac, |clip| clip.intersection(&rect.into()), body)
+}
+
+/// Runs `body` with the current port's clip changed, and then puts it back.
+pub(crate) fn with_changed_clip<R>(
+    mac: &mut Mac,
+    change: impl FnOnce(&Region) -> Region,
+    body: impl FnOnce(&mut Mac) -> Trap<R>,
+) -> Trap<R> {
     let port = get_port(mac);
     let outer = Region::load(mac, mac.read(port.clip_rgn()));
-    outer.intersection(&rect.into()).store(mac, mac.read(port.clip_rgn()))?;
+    change(&outer).store(mac, mac.read(port.clip_rgn()))?;
     let outcome = body(mac).catch()?;
     outer.store(mac, mac.read(port.clip_rgn()))?;
     Ok(outcome?)

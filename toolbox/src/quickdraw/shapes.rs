@@ -227,6 +227,25 @@ pub(crate) fn draw_region(mac: &mut Mac, region: &Region, mode: i16, pattern: Pa
     }
 }
 
+/// Clears every other pixel, which is how a black-and-white screen shows what is disabled.
+pub(crate) fn dim(mac: &mut Mac, rect: Rect) -> Trap {
+    with_ink(mac, mode::PAT_COPY | mode::SRC_BIC, Pattern::GRAY, |mac| paint_rect(mac, rect))
+}
+
+/// Runs `body` with a pen of this mode and pattern.
+pub(super) fn with_ink(
+    mac: &mut Mac,
+    mode: i16,
+    pattern: Pattern,
+    body: impl FnOnce(&mut Mac) -> Trap,
+) -> Trap {
+    pen::with_normal_pen(mac, |mac| {
+        pen::pen_mode(mac, mode);
+        pen::pen_pat(mac, pattern);
+        body(mac)
+    })
+}
+
 impl Region {
     /// A rectangle with rounded corners, as `PaintRoundRect` covers it.
     pub(crate) fn round_rect(rect: Rect, oval_width: i16, oval_height: i16) -> Self {

@@ -117,20 +117,6 @@ pub(crate) fn with_desktop_clip<R>(
     body: impl FnOnce(&mut Mac) -> Trap<R>,
 ) -> Trap<R> {
     with_desktop_port(mac, |mac| {
-        with_clip(mac, |_| clip.clone(), |mac| qd::with_normal_pen(mac, body))
+        qd::with_changed_clip(mac, |_| clip.clone(), |mac| qd::with_normal_pen(mac, body))
     })
-}
-
-/// Runs `body` with the current port's clip changed, and then puts it back.
-pub(crate) fn with_clip<R>(
-    mac: &mut Mac,
-    change: impl FnOnce(&Region) -> Region,
-    body: impl FnOnce(&mut Mac) -> Trap<R>,
-) -> Trap<R> {
-    let field = qd::get_port(mac).clip_rgn();
-    let saved = Region::load(mac, mac.read(field));
-    change(&saved).store(mac, mac.read(field))?;
-    let result = body(mac)?;
-    saved.store(mac, mac.read(field))?;
-    Ok(result)
 }

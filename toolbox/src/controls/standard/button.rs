@@ -1,6 +1,6 @@
 //! `CDEF` 0: push buttons, check boxes and radio buttons.
 
-use super::{Definition, dim, with_title_font};
+use super::{Definition, with_title_font};
 use crate::controls::{Control, ControlHandle, get_c_title, part, proc_id};
 use crate::prelude::*;
 use crate::quickdraw::{self as qd, Region};
@@ -97,7 +97,7 @@ impl Button {
             Ok(())
         })?;
         if !self.fields.is_active() {
-            dim(mac, area.intersection(self.fields.rect.inset(1, 1)));
+            qd::dim(mac, area.intersection(self.fields.rect.inset(1, 1)))?;
         }
         Ok(())
     }

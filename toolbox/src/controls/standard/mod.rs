@@ -13,7 +13,6 @@ use crate::prelude::*;
 use crate::quickdraw::{self as qd, Pattern, Region, mode};
 use crate::system::definition_procedure;
 use crate::text::{SYSTEM_FONT, TextStyle};
-use crate::windows::with_clip;
 
 traps! {
     routine ButtonControl(variant: i16, control: ControlHandle, message: i16, parameter: u32) -> i32
@@ -63,11 +62,9 @@ fn define<D: Definition>(
     let definition = D::new(mac, variant, control);
     match message {
         message::DRAW if fields.vis == 0 => {}
-        message::DRAW => with_clip(
-            mac,
-            |clip| clip.intersection(&fields.rect.into()),
-            |mac| qd::with_normal_pen(mac, |mac| definition.draw(mac, (parameter as u8).into())),
-        )?,
+        message::DRAW => qd::with_clip(mac, fields.rect, |mac| {
+            qd::with_normal_pen(mac, |mac| definition.draw(mac, (parameter as u8).into()))
+        })?,
         message::TEST => {
             let point = Point::from_long(parameter);
             if fields.is_active() && fields.rect.contains(point) {
@@ -95,9 +92,4 @@ fn with_title_font(mac: &mut Mac, variant: i16, body: impl FnOnce(&mut Mac) -> T
     body(mac)?;
     own.apply(mac, port);
     Ok(())
-}
-
-/// Turns what is black in `rect` to gray.
-fn dim(mac: &mut Mac, rect: Rect) {
-    qd::draw_region(mac, &rect.into(), mode::PAT_COPY + mode::SRC_BIC, Pattern::GRAY);
 }

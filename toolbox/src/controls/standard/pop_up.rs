@@ -3,7 +3,7 @@
 //! A new control's value is its title's style, its minimum a menu's ID, and its maximum the title's width. From
 //! then on they count the menu's items.
 
-use super::{Definition, dim, with_title_font};
+use super::{Definition, with_title_font};
 use crate::controls::records::message;
 use crate::controls::{Control, ControlHandle, get_c_title, part, set_ctl_value};
 use crate::menus::{self, Menu, MenuHandle};
@@ -171,7 +171,7 @@ impl PopUp {
         let label = Rect { left: self.fields.rect.left, right: frame.left, ..frame };
         self.draw_title(mac, label, baseline)?;
         if !self.fields.is_active() {
-            dim(mac, self.fields.rect);
+            qd::dim(mac, self.fields.rect)?;
         } else if self.fields.hilite != 0 {
             qd::invert_rect(mac, label.inset(0, 1))?;
         }

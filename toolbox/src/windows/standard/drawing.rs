@@ -5,7 +5,7 @@ use crate::prelude::*;
 use crate::quickdraw::{self as qd, Pattern, Region, mode};
 use crate::text;
 use crate::windows::definition::hit;
-use crate::windows::{WindowPtr, get_w_title, with_clip};
+use crate::windows::{WindowPtr, get_w_title};
 
 /// From the top of the title bar.
 const BASELINE: i16 = 14;
@@ -56,7 +56,11 @@ fn draw_frame(mac: &mut Mac, look: Look, window: WindowPtr, rect: Rect) -> Trap 
     let Some(bar) = look.title_bar(rect) else { return Ok(()) };
     fill(mac, Rect { top: bar.bottom.wrapping_sub(1), ..bar }, Pattern::BLACK);
     let face = inside.intersection(&bar.inset(1, 1).into());
-    with_clip(mac, |clip| clip.intersection(&face), |mac| draw_title_bar(mac, look, window, bar))
+    qd::with_changed_clip(
+        mac,
+        |clip| clip.intersection(&face),
+        |mac| draw_title_bar(mac, look, window, bar),
+    )
 }
 
 fn draw_title_bar(mac: &mut Mac, look: Look, window: WindowPtr, bar: Rect) -> Trap {
