@@ -5,7 +5,9 @@ pub(super) mod suite;
 
 use family::{Family, Placed};
 
-use super::{Pattern, RgnHandle, draw_region, mode};
+use super::shapes::with_ink;
+use super::{Pattern, Region, RgnHandle, mode, paint_rgn};
+use crate::memory;
 use crate::prelude::*;
 use suite::Suite;
 
@@ -52,23 +54,30 @@ fn plot(mac: &mut Mac, family: Family, rect: Rect, align: i16, transform: i16) -
     const SELECTED: i16 = 0x4000;
     let Placed { ink, mask } = family.place(mac, rect, align)?;
     let ink = ink.intersection(&mask);
-    draw_region(mac, &mask, mode::PAT_COPY, Pattern::WHITE);
+    paint(mac, &mask, mode::PAT_COPY, Pattern::WHITE)?;
     match transform & STATE {
-        DISABLED => draw_region(mac, &ink, mode::PAT_COPY, Pattern::GRAY),
+        DISABLED => paint(mac, &ink, mode::PAT_COPY, Pattern::GRAY)?,
         OFFLINE => {
-            draw_region(mac, &mask, mode::PAT_COPY, Pattern::LIGHT_GRAY);
-            draw_region(mac, &ink, mode::PAT_COPY, Pattern::BLACK);
+            paint(mac, &mask, mode::PAT_COPY, Pattern::LIGHT_GRAY)?;
+            paint(mac, &ink, mode::PAT_COPY, Pattern::BLACK)?;
         }
         OPEN => {
-            draw_region(mac, &mask, mode::PAT_COPY, Pattern::BLACK);
-            draw_region(mac, &mask.inset(1, 1), mode::PAT_COPY, Pattern::LIGHT_GRAY);
+            paint(mac, &mask, mode::PAT_COPY, Pattern::BLACK)?;
+            paint(mac, &mask.inset(1, 1), mode::PAT_COPY, Pattern::LIGHT_GRAY)?;
         }
-        _ => draw_region(mac, &ink, mode::PAT_COPY, Pattern::BLACK),
+        _ => paint(mac, &ink, mode::PAT_COPY, Pattern::BLACK)?,
     }
     if transform & SELECTED != 0 {
-        draw_region(mac, &mask, mode::PAT_XOR, Pattern::BLACK);
+        paint(mac, &mask, mode::PAT_XOR, Pattern::BLACK)?;
     }
     Ok(())
+}
+
+/// As `PaintRgn`, so that an open picture or a bottleneck hears of it.
+fn paint(mac: &mut Mac, region: &Region, mode: i16, pattern: Pattern) -> Trap {
+    let handle = region.to_handle(mac)?;
+    with_ink(mac, mode, pattern, |mac| paint_rgn(mac, handle))?;
+    memory::dispose_handle(mac, handle)
 }
 
 fn to_region(mac: &mut Mac, family: Family, rect: Rect, align: i16, region: RgnHandle) -> Trap {

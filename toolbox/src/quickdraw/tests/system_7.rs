@@ -82,6 +82,23 @@ fn an_icon_is_drawn_and_hit_only_within_its_mask_which_alignment_moves() {
 }
 
 #[test]
+fn an_icon_is_recorded_in_an_open_picture() {
+    const OPEN_PICTURE: u16 = 0xA8F3;
+    const CLOSE_PICTURE: u16 = 0xA8F4;
+    let (mac, rect) = (&mut blank_screen(), Rect::new(0, 0, 32, 32));
+    let mut rows = [0_u32; 64];
+    (rows[0], rows[32]) = (0xA000_0000, 0xE000_0000);
+    let icon = memory::handle_with(mac, rows).unwrap();
+    clip_rect(mac, rect).unwrap();
+    let picture = mac.trap(OPEN_PICTURE, (rect,));
+    dispatch::<OsErr>(mac, ICON_DISPATCH, 0x061D, (rect, 0_i16, 0_i16, icon));
+    mac.trap::<()>(CLOSE_PICTURE, ());
+    paint_rect(mac, rect).unwrap();
+    draw_picture(mac, picture, rect).unwrap();
+    assert_shows(mac, &["#.###"]);
+}
+
+#[test]
 fn device_loop_draws_once_with_only_its_region_visible() {
     const DEVICE_LOOP: u16 = 0xABCA;
     let mac = &mut blank_screen();
