@@ -104,7 +104,8 @@ pub(crate) fn select_window(mac: &mut Mac, window: WindowPtr) -> Trap {
         deactivate(mac, front)?;
     }
     bring_to_front(mac, window)?;
-    if front == window && mac.read(window.hilited()) { Ok(()) } else { activate(mac, window) }
+    // Applications select a window on its activate event, which must not cause another.
+    if front == window { hilite_window(mac, window, true) } else { activate(mac, window) }
 }
 
 /// Shows or hides a window, with no change of highlighting and no activate event.

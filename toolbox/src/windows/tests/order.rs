@@ -79,6 +79,16 @@ fn selecting_deactivates_the_old_window_before_it_activates_the_new() {
 }
 
 #[test]
+fn selecting_the_front_window_highlights_it_with_no_event() {
+    const HILITE_WINDOW: u16 = 0xA91C;
+    let (mut mac, _, front) = two_windows();
+    mac.trap::<()>(HILITE_WINDOW, (front, false));
+    mac.trap::<()>(SELECT_WINDOW, (front,));
+    assert!(mac.read(front.hilited()));
+    assert_eq!(activations(&mut mac), []);
+}
+
+#[test]
 fn a_hidden_front_window_comes_back_behind_the_one_that_replaced_it() {
     let (mut mac, back, front) = two_windows();
     mac.trap::<()>(HIDE_WINDOW, (front,));
