@@ -8,7 +8,7 @@ use super::record::{TeHandle, read_text, te_dispose, te_new, te_set_just, te_set
 use crate::low_memory::{CARET_TIME, TICKS};
 use crate::memory::with_locked;
 use crate::prelude::*;
-use crate::quickdraw::{erase_rect, invert_rect, move_to, with_clip};
+use crate::quickdraw::{self as qd, invert_rect, move_to, with_clip};
 
 traps! {
     0xA9D3 TEUpdate(area: Rect, te: TeHandle) => te_update;
@@ -27,6 +27,14 @@ pub(crate) fn te_update(mac: &mut Mac, area: Rect, te: TeHandle) -> Trap {
 
 fn text_box_trap(mac: &mut Mac, text: Ptr, length: i32, frame: Rect, just: i16) -> Trap {
     text_box(mac, &read_text(mac, text, length), frame, just)
+}
+
+/// Applications patch `EraseRect` out, to have TextEdit draw over a picture.
+pub(super) fn erase_rect(mac: &mut Mac, rect: Rect) -> Trap {
+    match mac.patch_on(TrapWord(0xA8A3)) {
+        Some(patch) => mac.call_pascal(patch, (rect,)),
+        None => qd::erase_rect(mac, rect),
+    }
 }
 
 /// Erases `frame` and draws text in it, wrapped, in the current port's font.

@@ -2,23 +2,26 @@
 
 use std::ops::Range;
 
+use super::display::erase_rect;
 use super::editor::{Editor, edit};
 use super::layout::coordinate;
-use super::record::{LONGEST_TEXT, TE_SCRAP_HANDLE, TE_SCRAP_LENGTH, TeHandle, read_text, te_init};
+use super::record::{
+    LONGEST_TEXT, TE_SCRAP_HANDLE, TE_SCRAP_LENGTH, TeHandle, read_text, resize, te_init,
+};
 use super::runs::Runs;
 use super::styling::copy_with_styles;
 use super::wrap::Change;
-use crate::memory::{handle_bytes, set_handle_bytes, set_handle_size};
+use crate::memory::{handle_bytes, set_handle_bytes};
 use crate::prelude::*;
-use crate::quickdraw::{erase_rect, with_clip};
+use crate::quickdraw::with_clip;
 
 traps! {
     0xA9DC TEKey(key: u16, te: TeHandle) => |mac, key, te| te_key(mac, key as u8, te);
     0xA9DE TEInsert(text: Ptr, length: i32, te: TeHandle) => te_insert_trap;
-    0xA9D7 TEDelete(te: TeHandle) => te_delete;
-    0xA9D5 TECopy(te: TeHandle) => te_copy;
-    0xA9D6 TECut(te: TeHandle) => te_cut;
-    0xA9DB TEPaste(te: TeHandle) => te_paste;
+    0xA9D7 TEDelete(te: TeHandle) => unless_nil(te_delete);
+    0xA9D5 TECopy(te: TeHandle) => unless_nil(te_copy);
+    0xA9D6 TECut(te: TeHandle) => unless_nil(te_cut);
+    0xA9DB TEPaste(te: TeHandle) => unless_nil(te_paste);
 }
 
 const BACKSPACE: u8 = 0x08;
@@ -26,6 +29,11 @@ const LEFT_ARROW: u8 = 0x1C;
 const RIGHT_ARROW: u8 = 0x1D;
 const UP_ARROW: u8 = 0x1E;
 const DOWN_ARROW: u8 = 0x1F;
+
+/// Applications pass on the Edit menu's commands even when no text is open.
+fn unless_nil(command: fn(&mut Mac, TeHandle) -> Trap) -> impl Fn(&mut Mac, TeHandle) -> Trap {
+    move |mac, te| if te.is_nil() { Ok(()) } else { command(mac, te) }
+}
 
 pub(crate) fn te_key(mac: &mut Mac, key: u8, te: TeHandle) -> Trap {
     edit(mac, te, |mac, editor| {
@@ -178,7 +186,7 @@ impl Editor {
 
     fn store_text_from(&self, mac: &mut Mac, start: usize) -> Trap {
         let handle = mac.read(self.at(mac).h_text());
-        set_handle_size(mac, handle, self.text.len() as u32)?;
+        resize(mac, handle, self.text.len() as u32)?;
         mac.write_bytes(mac.deref(handle).element(start as u32), &self.text[start..]);
         mac.charge(Work::UnalignedByteMoved, self.text.len() - start);
         Ok(())

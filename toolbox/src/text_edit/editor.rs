@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::layout::{Layout, LineHeight};
-use super::record::{LONGEST_TEXT, TeHandle, TeRec};
+use super::record::{LONGEST_TEXT, TeHandle, TeRec, resize};
 use super::runs::{Look, Runs, Style};
 use super::style_record::{StyleHandle, style_handle};
 use super::wrap::{Change, Wrapper};
-use crate::memory::{get_handle_size, set_handle_size};
+use crate::memory::get_handle_size;
 use crate::prelude::*;
 use crate::quickdraw::{get_port, set_port, with_clip};
 use crate::text::TextStyle;
@@ -158,7 +158,7 @@ impl Editor {
         // the line after a final Return, or in search of a line that starts after the caret.
         let entries = self.starts.iter().copied().chain([self.text.len(), LONGEST_TEXT]);
         let table: Vec<u8> = entries.flat_map(|start| (start as u16).to_be_bytes()).collect();
-        set_handle_size(mac, self.te, TeRec::SIZE + table.len() as u32)?;
+        resize(mac, self.te, TeRec::SIZE + table.len() as u32)?;
         let record = self.at(mac);
         mac.write_bytes(record.after::<u8>(), &table);
         mac.write(record.n_lines(), self.starts.len() as u16 - 1);

@@ -3,7 +3,10 @@
 use super::editor::edit;
 use super::runs::Runs;
 use super::style_record::style_handle;
-use crate::memory::{dispose_handle, handle_with, new_handle, set_handle_bytes};
+use crate::memory::{
+    LOCKED, dispose_handle, h_get_state, h_set_state, handle_with, new_handle, set_handle_bytes,
+    set_handle_size,
+};
 use crate::prelude::*;
 use crate::quickdraw::{GrafPort, get_port};
 use crate::text::get_font_info;
@@ -129,6 +132,7 @@ pub(crate) fn te_set_text(mac: &mut Mac, text: &[u8], te: TeHandle) -> Trap {
         let runs = Runs::uniform(editor.typing_look(mac, 0..0)?);
         editor.style_handle(mac).map_or(Ok(()), |styles| styles.store(mac, &runs, 0, &[]))
     })?;
+    resize(mac, te_get_text(mac, te), text.len() as u32)?;
     set_handle_bytes(mac, te_get_text(mac, te), text)?;
     let record = mac.deref(te);
     mac.write(record.sel_start(), text.len() as u16);
@@ -148,4 +152,14 @@ pub(crate) fn te_cal_text(mac: &mut Mac, te: TeHandle) -> Trap {
 
 pub(crate) fn te_set_just(mac: &mut Mac, just: i16, te: TeHandle) {
     mac.write(mac.deref(te).just(), just);
+}
+
+/// Resizes a record or its text. One that the application has locked moves if it must, since
+/// applications lock them high in the heap and still expect them to grow.
+pub(super) fn resize<T>(mac: &mut Mac, handle: Handle<T>, size: u32) -> Trap {
+    let state = h_get_state(mac, handle)?;
+    h_set_state(mac, handle, state & !LOCKED)?;
+    let outcome = set_handle_size(mac, handle, size);
+    h_set_state(mac, handle, state)?;
+    outcome
 }

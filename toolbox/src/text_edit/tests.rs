@@ -232,3 +232,42 @@ fn the_scrap_holds_one_item_in_several_types_even_while_unloaded() {
     assert_eq!(handle_bytes(mac, copy).unwrap(), b"abcde");
     assert_eq!(get(mac, b"snd "), -102);
 }
+
+#[test]
+fn text_box_erases_through_a_patch_on_erase_rect() {
+    const SET_TOOL_TRAP_ADDRESS: u16 = 0xA647;
+    let mac = &mut blank_page([]);
+    use_fixed_font(mac);
+    qd::paint_rect(mac, FRAME).unwrap();
+    // MOVE.L (SP)+,(SP); RTS
+    let does_nothing = crate::testing::code(mac, &[0x2E9F, 0x4E75]);
+    mac.os_trap(SET_TOOL_TRAP_ADDRESS, 0xA8A3, does_nothing);
+    text_box(mac, b"H", FRAME, 0).unwrap();
+    assert_eq!(row(mac, 5, 0..62), "#".repeat(62));
+}
+
+#[test]
+fn a_record_and_its_text_grow_though_locked_high_in_the_heap() {
+    const MOVE_H_HI: u16 = 0xA064;
+    const H_LOCK: u16 = 0xA029;
+    let (mut mac, te) = editing("", false);
+    for master in [te.master().cast::<u8>(), te_get_text(&mac, te).master().cast()] {
+        mac.os_trap(MOVE_H_HI, 0, master);
+        mac.os_trap(H_LOCK, 0, master);
+    }
+    let lines = "line\r".repeat(100);
+    te_insert(&mut mac, lines.as_bytes(), te).unwrap();
+    assert_eq!(text(&mac, te), lines);
+    assert_eq!(line_starts(&mac, te)[99], 495);
+}
+
+#[test]
+fn cutting_from_no_record_leaves_the_scrap_alone() {
+    const TE_CUT: u16 = 0xA9D6;
+    let (mut mac, te) = editing("abc", false);
+    te_set_select(&mut mac, 0, 3, te).unwrap();
+    mac.trap::<()>(TE_CUT, (te,));
+    mac.trap::<()>(TE_CUT, (TeHandle::NIL,));
+    te_paste(&mut mac, te).unwrap();
+    assert_eq!(text(&mac, te), "abc");
+}
