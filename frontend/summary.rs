@@ -20,6 +20,7 @@ pub fn of_run(finished: &Finished) {
     of_failure(program, finished);
     let ending = match stop {
         Stop::Exit => "quit",
+        Stop::ExitBy(deed) => &format!("quit when {deed}"),
         Stop::FrameLimit => "reached its last frame",
         Stop::Idle => "went ten seconds without an event",
         Stop::Script => "came to the end of its script",
