@@ -208,6 +208,11 @@ impl Player {
         };
         let length = self.reader.byte(mac)?;
         let text = self.reader.bytes(mac, length.into())?;
+        // A recording starts with an empty clip, under which drawing programs hide the text of a
+        // rotated label.
+        if self.clip.is_none() {
+            return Ok(());
+        }
         let [numerator, denominator] = self.text_ratio;
         let h = product([numerator.h, denominator.h], [self.to.width(), self.from.width()]);
         let v = product([numerator.v, denominator.v], [self.to.height(), self.from.height()]);

@@ -207,3 +207,14 @@ fn a_pictures_information_counts_what_it_draws() {
     assert_eq!((info.depth, info.source_rect), (1, Rect::new(0, 0, 8, 2)));
     assert_eq!(memory::handle_bytes(mac, info.comment_list).unwrap(), hex("0001 0082"));
 }
+
+#[test]
+fn text_before_the_first_clip_is_hidden() {
+    let letter_shows = |clip: &str| {
+        let mac = &mut blank_screen();
+        mac.trap::<()>(0xA8FE, ());
+        play(mac, &format!("1101 {clip} 28 0002 0000 01 48 FF"), Rect::new(0, 0, 8, 2));
+        screen(mac).iter().any(|&byte| byte != 0)
+    };
+    assert_eq!(["01 000A 0000 0000 0002 0008", ""].map(letter_shows), [true, false]);
+}
