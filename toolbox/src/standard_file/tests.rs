@@ -113,3 +113,14 @@ fn a_script_replaces_without_being_asked() {
     let reply = put_file(mac, "Untitled");
     assert!(reply.is_good && reply.is_replacing);
 }
+
+#[test]
+fn a_dialog_at_the_origin_is_moved_clear_of_the_menu_bar() {
+    let third_row_if_unmoved = Input::MouseMove { x: 60, y: 40 + 2 * 16 + 8 };
+    let clicks =
+        [third_row_if_unmoved, Input::MouseDown, Input::MouseUp, Input::MouseDown, Input::MouseUp];
+    let mac = &mut start((60..).step_by(4).zip(clicks).chain(typing("a\r")));
+    let (nil, reply) = (0_u32, mac.place(OldReply::default()));
+    mac.trap::<()>(PACK_3, (Point::new(0, 0), nil, nil, -1_i16, nil, nil, reply, 2_i16));
+    assert_eq!(&*mac.read(reply).name, b"Alpha");
+}

@@ -83,7 +83,9 @@ impl Session<'_> {
         let spare =
             Point::new(screen.width(), screen.height()) - Point::new(size.width(), size.height());
         let centred = Point::new(spare.h / 2, spare.v / 3) + Point::new(0, bar / 2);
-        let corner = if self.question.corner == ANYWHERE { centred } else { self.question.corner };
+        // The origin is under the menu bar, so it too means that the caller does not care.
+        let is_placed = ![ANYWHERE, Point::new(0, 0)].contains(&self.question.corner);
+        let corner = if is_placed { self.question.corner } else { centred };
         windows::move_window(mac, window, corner.h, corner.v, true)?;
 
         self.set_text(mac, self.layout.prompt, &self.question.prompt)?;
