@@ -3,9 +3,6 @@
 //! [`run`] launches an application on an [`emu_core::Machine`]. Its traps are native code with a
 //! modelled cost, one module to a manager; `docs/adding-a-trap.md` shows how one is written.
 
-// The managers that use these are still to land.
-#![allow(dead_code, unused_imports)]
-
 mod absent;
 mod apple_events;
 mod components;
