@@ -17,10 +17,9 @@ pub(crate) use chain::{
     close_all, close_res_file, home_file, ids_in_current_file, open_application, open_for_reading,
     open_system_file,
 };
-pub(crate) use inquiry::{ResourceInfo, list_resources, resource_info};
+pub(crate) use inquiry::{list_resources, resource_info};
 pub(crate) use loading::{
     detach_resource, get_named_resource, get_resource, load_resource, release_or_dispose,
-    release_resource,
 };
 
 pub(crate) use writing::update_all;

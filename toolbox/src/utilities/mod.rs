@@ -10,10 +10,6 @@ mod strings;
 mod tests;
 
 pub(crate) use compare::convert_text;
-pub(crate) use fixed::{
-    angle_from_slope, fix_div, fix_mul, fix_ratio, fix_round, slope_from_angle,
-};
-pub(crate) use strings::new_string;
 
 use crate::guest::{Link, Queue};
 use crate::prelude::*;

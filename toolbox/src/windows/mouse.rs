@@ -34,7 +34,6 @@ pub(crate) mod part {
     pub(crate) const IN_MENU_BAR: i16 = 1;
     pub(crate) const IN_SYS_WINDOW: i16 = 2;
     pub(crate) const IN_CONTENT: i16 = 3;
-    pub(crate) const IN_DRAG: i16 = 4;
     pub(crate) const IN_GO_AWAY: i16 = 6;
     pub(crate) const IN_ZOOM_IN: i16 = 7;
     pub(crate) const IN_ZOOM_OUT: i16 = 8;

@@ -10,7 +10,7 @@ use super::records::{CDEF, message};
 use super::{ControlHandle, proc_id};
 use crate::environment::is_system_7;
 use crate::prelude::*;
-use crate::quickdraw::{self as qd, Pattern, Region, mode};
+use crate::quickdraw::{self as qd, Region, mode};
 use crate::system::definition_procedure;
 use crate::text::{SYSTEM_FONT, TextStyle};
 

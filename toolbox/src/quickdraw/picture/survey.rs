@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::opcode::{self, Skipped};
+use super::opcode::{self};
 use super::reader::Reader;
 use crate::memory;
 use crate::prelude::*;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use mac_files::Resource;
 
 use super::built_in::{BuiltIn, FAMILIES, STRIKES};
-use super::family::{self, IDS_PER_FAMILY, Member, font_id};
+use super::family::{self, IDS_PER_FAMILY, Member};
 use super::strike::Strike;
 use crate::memory::handle_bytes;
 use crate::prelude::*;
