@@ -76,7 +76,7 @@ mod tests {
         let mac = &mut boot();
         let globals = mac.a5::<u8>().byte_sub::<u8>(4);
         mac.trap::<()>(0xA86E, (globals,));
-        crate::text::init_fonts(mac);
+        mac.trap::<()>(0xA8FE, ());
         init_windows(mac).unwrap();
         let frame = Rect::new(0, 30, 200, 100);
         let te = te_new(mac, frame, frame).unwrap();
