@@ -216,3 +216,16 @@ fn a_patch_on_check_load_may_change_each_resource_as_it_is_read() {
     mac.os_trap(0xA247, 0xFC, patch);
     assert_eq!([contents(mac, 1), contents(mac, 1)], ["Ial", "Ial"]);
 }
+
+#[test]
+fn a_map_that_lists_one_large_block_many_times_fills_the_disk_and_not_the_host() {
+    let mac = &mut with([]);
+    let file = new_file(mac, "Data");
+    (0..200).for_each(|id| _ = add(mac, id, ""));
+    let large: Handle = memory::new_handle(mac, 3 << 20).unwrap();
+    let map = chain::map_of(mac, file).unwrap();
+    for entry in map.entries(mac, None).collect::<Vec<_>>() {
+        mac.write(entry.reference(mac).handle(), large);
+    }
+    assert_eq!(writing::update(mac, map), Err(files::DISK_FULL.into()));
+}

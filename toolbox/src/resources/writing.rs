@@ -44,7 +44,13 @@ pub(super) fn update(mac: &mut Mac, map: Map) -> Trap {
         return Ok(());
     }
     let changed = map.entries(mac, None).filter(|entry| entry.has(mac, attribute::CHANGED));
-    let changes = changed.map(|entry| (entry, in_memory(mac, entry))).collect();
+    // A corrupt map may list one large block thousands of times.
+    let (mut changes, mut room) = (Vec::new(), files::MOST_SAVED_BYTES);
+    for entry in changed {
+        let data = in_memory(mac, entry);
+        room = room.checked_sub(data.len()).ok_or(files::DISK_FULL)?;
+        changes.push((entry, data));
+    }
     store(mac, map, changes)?;
     mac.update(mac.deref(map).attributes(), |attributes| attributes & !MAP_CHANGED);
     Ok(())
