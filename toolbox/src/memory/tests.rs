@@ -222,3 +222,11 @@ fn random_calls_keep_every_block_whole_and_the_books_straight() {
         }
     }
 }
+
+#[test]
+fn a_zone_outside_ram_has_no_room_and_cannot_grow() {
+    let mac = &mut boot();
+    mac.write(APPL_ZONE, Ptr::at(0x50_0000));
+    mac.write(THE_ZONE, Ptr::at(0x50_0000));
+    assert_eq!((new(mac, 100), mac.read(MEM_ERR)), (Handle::NIL, OsErr::MEMORY_FULL));
+}

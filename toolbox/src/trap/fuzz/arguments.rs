@@ -179,7 +179,7 @@ impl Guest<'_> {
 
     pub(super) fn garbage(&mut self) -> u32 {
         let (any, object) = (self.random.u32(..), self.any_object().1);
-        let edges = [0, u32::MAX, 1 << 31, u32::MAX >> 1, 0xFF_FFFF, 0x8000, 0x1_0000];
+        let edges = [0, u32::MAX, 1 << 31, u32::MAX >> 1, 0xFF_FFFF, 0x50_0000, 0x8000, 0x1_0000];
         let edge = pick(self.random, &edges);
         let word = self.extreme_word() as u32;
         pick(self.random, &[edge, edge, word, word, any, any >> 10, object])
