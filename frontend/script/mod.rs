@@ -42,6 +42,7 @@ impl Script {
     /// Messages call it `name`.
     pub fn parse(name: String, text: String) -> Result<Self> {
         match parse::steps(&text) {
+            Ok(steps) if steps.is_empty() => Err(anyhow!("{name} has no steps")),
             Ok(steps) => Ok(Self { name, text, steps }),
             Err(parse::Mistake { line, problem }) => Err(anyhow!("{name}:{line}: {problem}")),
         }

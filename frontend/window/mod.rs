@@ -200,10 +200,8 @@ impl Window {
 
     fn toggle_panel(&mut self) {
         let size = Layout::size_for(self.layout().scale, !self.shows_panel);
-        let (x, y) = self.pane.window.get_position();
         if let Ok(pane) = Pane::open(&self.title, size) {
             self.pane = pane;
-            self.pane.window.set_position(x, y);
             self.shows_panel ^= true;
             self.release_keys();
         }

@@ -47,6 +47,7 @@ fn a_script_reads_the_same_however_it_was_saved() {
 fn a_mistake_is_reported_with_its_line_before_the_run() {
     for (script, complaint) in [
         ("screenshot a.png\n\nclick here", "run.script:3: this step is written: click X Y"),
+        ("# screenshot a.png", "run.script has no steps"),
         ("screenshot a.png\nwait call Redrew", "run.script:2: no routine is called Redrew"),
     ] {
         let folder = Folder::with("run.script", script);
