@@ -204,10 +204,16 @@ impl Recording {
         totals
     }
 
+    /// How often a node was called. An idle node is entered for each stretch of waiting, which is
+    /// no call.
+    pub fn calls(&self, node: &Node) -> u64 {
+        if self[node.routine].kind == Kind::Idle { 0 } else { node.calls }
+    }
+
     /// Who called whom, by caller and then callee.
     pub fn edges(&self) -> Vec<Edge> {
         let mut calls = BTreeMap::new();
-        for node in self.nodes.iter().filter(|node| node.calls > 0) {
+        for node in self.nodes.iter().filter(|node| self.calls(node) > 0) {
             if let Some(parent) = node.parent {
                 *calls.entry((self[parent].routine, node.routine)).or_default() += node.calls;
             }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use crate::recording::{Kind, Node, NodeId, RoutineId, Split};
+use crate::recording::{NodeId, RoutineId, Split};
 use crate::report::heading;
 use crate::report::study::Study;
 use crate::report::table::{Table, count, counted, cycles, cycles_of, share};
@@ -32,11 +32,6 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
     neighbours(study, &totals).write(out)
 }
 
-/// An idle node counts its stretches of waiting, which are no calls.
-fn calls(study: &Study, node: &Node) -> u64 {
-    if study.kind(node.routine) == Kind::Idle { 0 } else { node.calls }
-}
-
 struct Outline<'a> {
     study: &'a Study<'a>,
     totals: &'a [Split],
@@ -58,7 +53,7 @@ impl Outline<'_> {
                 cycles(total),
                 share(total.total(), whole),
                 cycles_of(study.kind(node.routine), node.own.cycles),
-                count(calls(study, node)),
+                count(study.recording.calls(node)),
                 format!("{indent}{}{thread}", study.name(node.routine)),
             ]);
             self.add_children(table, Some(id), depth + 1);
@@ -90,7 +85,7 @@ fn neighbours(study: &Study, totals: &[Split]) -> Table {
             callees.entry(caller).or_default().entry(callee),
         ] {
             let (sum, cycles) = link.or_default();
-            *sum += calls(study, node);
+            *sum += study.recording.calls(node);
             *cycles += if is_outermost { total } else { Split::default() };
         }
     }

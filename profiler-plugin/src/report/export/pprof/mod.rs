@@ -87,7 +87,7 @@ impl<'a> Builder<'a> {
         let labels = [("time", time), ("thread", thread)]
             .map(|(key, text)| Label { key: self.string(key), text: self.string(text) });
 
-        let counts = (&[][..], [node.calls, node.samples, 0]);
+        let counts = (&[][..], [recording.calls(node), node.samples, 0]);
         let cycles = shares.into_iter().map(|(source, cycles)| (source, [0, 0, cycles]));
         for (source, values) in cycles.chain([counts]).filter(|(_, values)| *values != [0; 3]) {
             let locations = [&[self.location(node.routine, source)], &callers[..]].concat();
