@@ -26,7 +26,8 @@ Examples:
   vblprof info Archive.sit
 
 Exit status:
-  0 done   1 bad input or output   2 wrong usage   3 a gate failed   4 the guest crashed   130 Ctrl-C";
+  0 done   1 bad input or output   2 wrong usage   3 a gate failed
+  4 the guest crashed   130 Ctrl-C";
 
 /// Runs a classic 68000 Macintosh application and says where its time goes. It needs no Apple ROM.
 #[derive(Parser)]

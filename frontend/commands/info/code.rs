@@ -16,21 +16,25 @@ pub fn segments(resources: &ResourceFork) -> Vec<&Resource> {
     segments
 }
 
-/// Told by the resources that each runtime needs to set up its globals.
+/// Told by what each runtime needs to set up its globals.
 pub fn compiler(resources: &ResourceFork) -> &'static str {
     let has = |kind: &[u8; 4]| resources.iter().any(|resource| resource.kind == ResType::new(kind));
-    let has_segment =
-        |name| segments(resources).iter().any(|segment| segment.name.as_deref() == Some(name));
+    // The segment of initial values, its signature, and the one by which the runtime knows a tool.
+    let is_mpws = |segment: &&Resource| {
+        segment.name.as_deref() == Some("%A5Init")
+            || segment.data.windows(4).any(|bytes| bytes == b"mpwd" || bytes == b"MPGM")
+    };
     if has(b"RELA") {
         "Retro68"
+    } else if has(b"LSP ") {
+        // It has THINK C's resources as well.
+        "THINK Pascal"
     } else if has(b"ZERO") || has(b"DREL") || has(b"CREL") {
         "THINK C"
-    } else if has(b"LSP ") {
-        "THINK Pascal"
-    } else if has_segment("%A5Init") {
-        "MPW"
     } else if resources.get(ResType::new(b"DATA"), 0).is_some() {
         "CodeWarrior"
+    } else if segments(resources).iter().any(is_mpws) {
+        "MPW"
     } else {
         "unknown"
     }
@@ -58,4 +62,27 @@ pub fn trap_words(resources: &ResourceFork) -> Vec<u16> {
         }
     }
     words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn compiler_of(resources: &[(&[u8; 4], i16, &[u8])]) -> &'static str {
+        let mut fork = ResourceFork::default();
+        for &(kind, id, data) in resources {
+            fork.add(Resource::new(ResType::new(kind), id, data.into()));
+        }
+        compiler(&fork)
+    }
+
+    #[test]
+    fn runtimes_that_share_resources_are_told_apart() {
+        let (data, zero) = ((b"DATA", 0, &[][..]), (b"ZERO", 0, &[][..]));
+        assert_eq!(compiler_of(&[data]), "CodeWarrior");
+        assert_eq!(compiler_of(&[data, zero]), "THINK C");
+        assert_eq!(compiler_of(&[data, zero, (b"LSP ", 2000, &[])]), "THINK Pascal");
+        assert_eq!(compiler_of(&[(b"CODE", 2, b"..mpwd")]), "MPW");
+        assert_eq!(compiler_of(&[(b"CODE", 2, b"......")]), "unknown");
+    }
 }
