@@ -60,15 +60,13 @@ impl Panel {
 
         let state = if is_paused { "Paused" } else { "The last second" };
         pen.line(&format!("{state}: {:.0}% busy", 100.0 * share(split.busy())), TEXT);
-        pen.line("~ marks modelled Toolbox time", FAINT);
+        pen.line("~ marks modelled time", FAINT);
         pen.line(&format!("{:27}{:>8}{:>7}", "Routine", "Calls", "Self"), FAINT);
         let room = (lines - 4 - KEYS.len() as i32) as usize;
         for &(name, kind, calls, cycles) in rows.iter().take(room) {
-            let percent = format!(
-                "{}{:.1}%",
-                if kind == Kind::Trap { "~" } else { "" },
-                100.0 * share(cycles)
-            );
+            let mark = if matches!(kind, Kind::Trap | Kind::Interrupt) { "~" } else { "" };
+            let calls = if kind == Kind::Idle { 0 } else { calls };
+            let percent = format!("{}{:.1}%", mark, 100.0 * share(cycles));
             pen.bar(share(cycles), colour_of(kind));
             pen.line(&format!("{name:27.27}{calls:>8}{percent:>7}"), TEXT);
         }
