@@ -28,7 +28,8 @@ pub(super) fn find(code: &[u8]) -> Vec<Name> {
         };
         let rest = code.get(start..).unwrap_or_default();
         if let Some((text, length)) = variable(rest).or_else(|| fixed(rest)) {
-            at = start + length;
+            // Padding to a whole word may reach past the end.
+            at = (start + length).min(code.len());
             names.push(Name { text, bytes: start as u32..at as u32 });
         }
     }
@@ -107,6 +108,11 @@ mod tests {
     #[test]
     fn a_name_with_no_pool_length_leaves_the_next_routine_whole() {
         assert_eq!(names(b"Nu\x83OneNV\0\0Nu\x83Two"), [("One".into(), 6), ("Two".into(), 16)]);
+    }
+
+    #[test]
+    fn an_odd_pool_at_the_very_end_stays_within_the_code() {
+        assert_eq!(names(b"Nu\x83End\0\x01x"), [("End".into(), 9)]);
     }
 
     #[test]
