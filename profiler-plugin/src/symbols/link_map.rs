@@ -9,13 +9,9 @@
 
 use std::collections::BTreeMap;
 
+use super::starts::{entries, header_bytes};
 use super::{Symbol, SymbolError, Symbols};
 use crate::recording::Container;
-
-const NEAR_HEADER: u32 = 4;
-const FAR_HEADER: u32 = 40;
-/// Where the entries of `CODE 0` start.
-const JUMP_TABLE_HEADER: usize = 16;
 
 /// None if the text is no link map.
 pub(super) fn read(
@@ -79,8 +75,8 @@ fn location(line: &str) -> Option<(i16, Symbol)> {
 fn shift(program: &Symbols, id: i16, modules: &[Symbol]) -> Result<u32, String> {
     let code =
         program.code(Container::segment(id)).ok_or(format!("the application has no CODE {id}"))?;
-    let header = if code.starts_with(&[0xFF, 0xFF]) { FAR_HEADER } else { NEAR_HEADER };
-    let entries = entry_points(program.code(Container::segment(0)).unwrap_or_default(), id);
+    let header = header_bytes(Container::segment(id), code);
+    let jump_table = program.code(Container::segment(0)).unwrap_or_default();
     let mut starts: Vec<_> = modules.iter().map(|module| u64::from(module.bytes.start)).collect();
     starts.sort_unstable();
     let last = modules
@@ -95,25 +91,10 @@ fn shift(program: &Symbols, id: i16, modules: &[Symbol]) -> Result<u32, String> 
     let is_listed = |entry: u32| {
         entry.checked_sub(shift).is_some_and(|at| starts.binary_search(&at.into()).is_ok())
     };
-    match entries.into_iter().find(|&entry| !is_listed(entry)) {
+    match entries(Container::segment(id), jump_table).find(|&entry| !is_listed(entry)) {
         Some(entry) => {
             Err(format!("the jump table enters CODE {id} at 0x{entry:X}, where it has no routine"))
         }
         None => Ok(shift),
     }
-}
-
-/// Offsets from the segment's first byte, header included.
-fn entry_points(jump_table: &[u8], id: i16) -> Vec<u32> {
-    let entries = jump_table.get(JUMP_TABLE_HEADER..).unwrap_or_default().as_chunks().0;
-    let leads_here = |entry: &[u8; 8]| match *entry {
-        [a, b, 0x3F, 0x3C, c, d, 0xA9, 0xF0] if [c, d] == id.to_be_bytes() => {
-            Some(u32::from(u16::from_be_bytes([a, b])) + NEAR_HEADER)
-        }
-        [a, b, 0xA9, 0xF0, offset @ ..] if [a, b] == id.to_be_bytes() => {
-            Some(u32::from_be_bytes(offset))
-        }
-        _ => None,
-    };
-    entries.iter().filter_map(leads_here).collect()
 }

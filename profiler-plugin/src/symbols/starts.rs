@@ -119,7 +119,7 @@ fn word(code: &[u8], at: u32) -> u16 {
     bytes.map_or(0, |&bytes| u16::from_be_bytes(bytes))
 }
 
-fn header_bytes(container: Container, code: &[u8]) -> u32 {
+pub(super) fn header_bytes(container: Container, code: &[u8]) -> u32 {
     match container {
         Container::Resource { kind: [b'C', b'O', b'D', b'E'], .. } => {
             if word(code, 0) == 0xFFFF {
@@ -134,7 +134,7 @@ fn header_bytes(container: Container, code: &[u8]) -> u32 {
 
 /// The offsets in `container` that near and far entries lead to. CodeWarrior packs its entries
 /// elsewhere, so those show only when they are called.
-fn entries(container: Container, code_0: &[u8]) -> impl Iterator<Item = u32> {
+pub(super) fn entries(container: Container, code_0: &[u8]) -> impl Iterator<Item = u32> {
     let entries = code_0.get(16..).unwrap_or_default().as_chunks::<8>().0;
     entries.iter().filter_map(move |entry| {
         let (segment, offset) = match [0, 2, 4, 6].map(|at| word(entry, at)) {
