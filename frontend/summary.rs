@@ -9,8 +9,6 @@ use toolbox::SaveReport;
 use crate::session::Finished;
 use crate::terminal::{self, counted};
 
-/// A runaway recursion would otherwise fill the terminal.
-const LONGEST_BACKTRACE: usize = 40;
 const FILES_NAMED: usize = 20;
 
 pub fn of_run(finished: &Finished) {
@@ -80,9 +78,6 @@ pub fn of_failure(program: &str, Finished { stop, backtrace, .. }: &Finished) {
         Stop::UnimplementedTrap(trap) => format!("{program} needs {trap}, which vblprof lacks"),
         _ => return,
     }];
-    lines.extend(backtrace.iter().take(LONGEST_BACKTRACE).map(|call| format!("  in {call}")));
-    if backtrace.len() > LONGEST_BACKTRACE {
-        lines.push(format!("  and {}", counted(backtrace.len() - LONGEST_BACKTRACE, "more call")));
-    }
+    lines.extend(backtrace.iter().map(|call| format!("  in {call}")));
     terminal::error(lines.join("\n"));
 }
