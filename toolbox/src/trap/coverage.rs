@@ -50,7 +50,7 @@ fn page() -> String {
         "# Toolbox coverage\n\n\
          These are the calls that vblprof has. Any other trap or selector stops the run and is named, \
          and `vblprof info` lists the traps that an application seems to use and vblprof lacks.\n\n\
-         `{REWRITE}=1 cargo test -p toolbox coverage` writes this page from the declarations.\n"
+         `{REWRITE}=1 cargo test -p mac-toolbox coverage` writes this page from the declarations.\n"
     );
     for (heading, names) in managers {
         page += &format!("\n## {heading}\n\n{}\n", Vec::from_iter(names).join(", "));
