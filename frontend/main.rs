@@ -5,6 +5,7 @@ mod commands;
 mod date;
 mod destination;
 mod host;
+mod input_file;
 mod interrupt;
 mod outputs;
 mod samples;

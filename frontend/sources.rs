@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use profiler_plugin::Recording;
 
-use crate::{samples, text_file};
+use crate::{input_file, samples};
 
 /// How many lines around one that ran are kept too.
 const CONTEXT: u32 = 2;
@@ -66,7 +66,7 @@ impl Sources {
         let path = ends
             .flat_map(|end| folders().map(move |folder| folder.join(end)))
             .find(|path| path.is_file())?;
-        let bytes = text_file::read_bytes(&path).ok()?;
+        let bytes = input_file::read(&path).ok()?;
         Some(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
     }
 }

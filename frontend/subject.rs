@@ -9,7 +9,7 @@ use profiler_plugin::symbols::{self, Symbols};
 
 use crate::samples::{self, Sample};
 use crate::sources::Sources;
-use crate::{terminal, text_file};
+use crate::{input_file, terminal, text_file};
 
 /// What Retro68 puts after an application's name for its ELF file.
 const ELF_SUFFIX: &str = ".code.bin.gdb";
@@ -77,7 +77,7 @@ impl Subject {
     pub fn bare(file: &Path) -> Result<Self> {
         Ok(Self {
             name: name_of(file),
-            code: Code::Bare(text_file::read_bytes(file)?),
+            code: Code::Bare(input_file::read(file)?),
             inputs: vec![file.to_owned()],
             origin: Origin::File(file.to_owned()),
         })
@@ -131,7 +131,7 @@ pub fn elf_beside(file: &Path, application: &str) -> Option<PathBuf> {
 }
 
 pub fn load_symbols(symbols: &mut Symbols, path: &Path) -> Result<()> {
-    let (name, bytes) = (name_of(path), text_file::read_bytes(path)?);
+    let (name, bytes) = (name_of(path), input_file::read(path)?);
     let outcome = if symbols::is_elf(&bytes) {
         symbols.load_elf(&name, &bytes)
     } else {

@@ -6,11 +6,11 @@ use profiler_plugin::Recording;
 use super::late_laps;
 use crate::cli::{self, Measuring, Misuse, Report, Reporting};
 use crate::outputs::Outputs;
-use crate::{Status, summary, text_file};
+use crate::{Status, input_file, summary};
 
 pub fn report(arguments: &Report) -> Result<Status> {
     let Report { recording: path, reporting, measuring } = arguments;
-    let recording = text_file::read_recording(path)?;
+    let recording = input_file::read_recording(path)?;
     if *measuring != Measuring::default() {
         return Err(Misuse(advice(&recording, &path.to_string_lossy())).into());
     }

@@ -29,7 +29,8 @@ pub fn chord(text: &str) -> Result<Vec<u8>, String> {
     Ok(keys)
 }
 
-fn named(name: &str) -> Result<Vec<u8>, String> {
+/// The key with this name or character, after any modifier that the character needs.
+pub fn named(name: &str) -> Result<Vec<u8>, String> {
     let by_name = NAMES.iter().find(|&&(known, _)| known == name).map(|&(_, key)| vec![key]);
     by_name.or_else(|| keyboard::keys_for(name.parse().ok()?)).ok_or_else(|| {
         let names: Vec<_> = NAMES.iter().map(|&(name, _)| name).collect();

@@ -14,6 +14,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 
 pub use action::Request;
+pub use keys::named as key_named;
 pub use player::{Moment, Player, Progress};
 pub use recorder::Recorder;
 

@@ -44,12 +44,6 @@ impl Recorder {
             Input::MouseUp => Some("mouse-up".into()),
             Input::KeyDown(code) => key("key-down", code),
             Input::KeyUp(code) => key("key-up", code),
-            Input::Modem(byte) => {
-                let bytes = [byte];
-                let (text, _) = encoding_rs::MACINTOSH.decode_without_bom_handling(&bytes);
-                let escaped = text.replace('\\', "\\\\").replace('\r', "\\n");
-                Some(format!("modem {}", words::quote(&escaped)))
-            }
             _ => None,
         };
         if let Some(step) = step {

@@ -13,6 +13,7 @@ mod kit;
 #[cfg(unix)]
 mod manual;
 mod outputs;
+mod profile_kit;
 mod programs;
 mod reports;
 mod scripts;

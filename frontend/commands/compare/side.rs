@@ -12,7 +12,7 @@ use crate::host::Plan;
 use crate::save_folder::SaveFolder;
 use crate::script::Script;
 use crate::session::Session;
-use crate::{summary, terminal, text_file};
+use crate::{input_file, summary, terminal};
 
 /// More than a recording's signature needs.
 const HEAD_BYTES: u64 = 64;
@@ -42,7 +42,7 @@ pub fn recording(path: &Path) -> Result<Option<Recording>> {
     }
     let has_extension = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("vblp"));
     (has_extension || Recording::is_recording(&head))
-        .then(|| text_file::read_recording(path))
+        .then(|| input_file::read_recording(path))
         .transpose()
 }
 

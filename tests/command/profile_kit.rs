@@ -1,11 +1,7 @@
 //! The profile kit, which a program links to profile itself. The programs are in `roms/tests`, and
 //! each row's count is the number of ticks that the routine's source says it spends.
 
-#[allow(dead_code, reason = "shared with the command's tests")]
-#[path = "command/support.rs"]
-mod support;
-
-use support::{Folder, figure, project_file};
+use crate::support::{Folder, figure, project_file};
 
 /// Runs a program, and leaves the host's report in `host.txt` and the kit's in `saved`.
 fn run(program: &str) -> Folder {

@@ -1,0 +1,31 @@
+//! Reading the files that are not Macintosh ones, up to a limit.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use profiler_plugin::Recording;
+
+/// The size of the largest script, cost table, symbol file, recording or bare image.
+const LARGEST_FILE: u64 = 256 << 20;
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let (name, limit) = (path.display(), LARGEST_FILE >> 20);
+    let check = |size: u64| {
+        ensure!(size <= LARGEST_FILE, "{name} is larger than the limit of {limit} MiB");
+        Ok(())
+    };
+    check(path.metadata().map_or(0, |file| file.len()))?;
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {name}"))?;
+    // A pipe shows its size only as it is read.
+    check(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+pub fn read_recording(path: &Path) -> Result<Recording> {
+    Recording::read(&read(path)?).with_context(|| format!("cannot read {}", path.display()))
+}
