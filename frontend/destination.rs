@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
 const STANDARD_OUTPUT: &str = "-";
@@ -19,8 +19,14 @@ pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<()> {
         return Ok(());
     }
     let attempt = || {
-        if inputs.iter().any(|input| same_file::is_same_file(input, path).unwrap_or(false)) {
-            bail!("it is one of the inputs");
+        for input in inputs {
+            ensure!(!is_same(input, path), "it is one of the inputs");
+            ensure!(
+                !is_inside(input, path),
+                "it is one of the inputs, as a file of the folder {}\n  \
+                 Remove it first, or write outside that folder.",
+                input.display()
+            );
         }
         let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
         ensure!(!path.is_dir() && !names_folder, "it is a folder");
@@ -31,6 +37,26 @@ pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<()> {
         Ok(draft_beside(&through_links(path)).map(drop)?)
     };
     attempt().with_context(|| cannot_write(path))
+}
+
+/// Refuses a folder in which no file could be made. It need not exist yet.
+pub fn check_folder(path: &Path) -> Result<()> {
+    let nearest = path.ancestors().find(|place| place.exists()).unwrap_or(Path::new("."));
+    ensure!(nearest.is_dir(), "it is not a folder");
+    draft_in(nearest).with_context(|| format!("nothing can be made in {}", nearest.display()))?;
+    Ok(())
+}
+
+/// Whether writing to one would replace what was written to the other.
+pub fn collide(first: &Path, second: &Path) -> bool {
+    let is_replaced = !is_standard_output(first) && !is_stream(first);
+    let has_same_name =
+        first.file_name() == second.file_name() && is_same(folder_of(first), folder_of(second));
+    is_replaced && (has_same_name || is_same(first, second))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
 /// Replaces the file with what `contents` writes, all at once or not at all.
@@ -111,7 +137,10 @@ fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> 
 }
 
 fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    draft_in(folder_of(path))
+}
+
+fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
     // Made as any other file is, so that the user's umask sets its permissions.
     tempfile::Builder::new().prefix(".vblprof").make_in(folder, |draft| File::create_new(draft))
 }
@@ -121,6 +150,14 @@ fn is_stream(path: &Path) -> bool {
     path.starts_with("/dev/stdout")
         || path.starts_with("/dev/stderr")
         || fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
+
+fn is_same(first: &Path, second: &Path) -> bool {
+    same_file::is_same_file(first, second).unwrap_or(false)
+}
+
+fn is_inside(folder: &Path, file: &Path) -> bool {
+    fs::canonicalize(file).is_ok_and(|file| file.starts_with(through_links(folder)))
 }
 
 fn through_links(path: &Path) -> PathBuf {
@@ -139,7 +176,7 @@ mod tests {
 
         let outcome = write(&path, |out| {
             out.write_all(&[b'x'; 100_000])?;
-            bail!("the disk is full")
+            anyhow::bail!("the disk is full")
         });
 
         assert!(format!("{:#}", outcome.unwrap_err()).ends_with("report.txt: the disk is full"));

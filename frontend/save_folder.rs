@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::destination;
+
 /// A folder that need not exist yet.
 pub struct SaveFolder {
     path: PathBuf,
@@ -20,10 +22,14 @@ enum Kind {
 
 impl SaveFolder {
     pub fn at(path: &Path) -> Result<Self> {
-        let is_file =
-            path.ancestors().find(|place| place.exists()).is_some_and(|place| !place.is_dir());
-        ensure!(!is_file, "cannot save in {}: it is not a folder", path.display());
-        Ok(Self { path: path.to_owned(), kind: Kind::Lasting })
+        Self::writable(path, Kind::Lasting)
+    }
+
+    /// What the guest saves may be an hour's play, so a folder that would lose it is refused now.
+    fn writable(path: &Path, kind: Kind) -> Result<Self> {
+        destination::check_folder(path)
+            .with_context(|| format!("cannot save in {}", path.display()))?;
+        Ok(Self { path: path.to_owned(), kind })
     }
 
     /// The run starts from what is in the folder, and keeps its changes in memory.
@@ -43,9 +49,8 @@ impl SaveFolder {
         Self::at(Path::new(&format!("{}.saved", application.replace(is_unsafe, "_"))))
     }
 
-    pub fn beside(application: &Path) -> Self {
-        let folder = application.parent().filter(|folder| *folder != Path::new(""));
-        Self { path: folder.unwrap_or(Path::new(".")).to_owned(), kind: Kind::InPlace }
+    pub fn beside(application: &Path) -> Result<Self> {
+        Self::writable(destination::folder_of(application), Kind::InPlace)
     }
 
     /// For a run that must repeat, and so must not meet earlier saves. It outlasts the run only if

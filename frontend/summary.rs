@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use emu_core::{Cycles, Stop};
-use profiler_plugin::recording::Warning;
+use profiler_plugin::recording::{Ending, Warning};
 use toolbox::SaveReport;
 
 use crate::session::Finished;
@@ -21,6 +21,9 @@ pub fn of_run(finished: &Finished) {
         Stop::ExitBy(deed) => &format!("quit when {deed}"),
         Stop::FrameLimit => "reached its last frame",
         Stop::Idle => "went ten seconds without an event",
+        Stop::Script if recording.ending.as_ref().is_some_and(Ending::is_failed_script) => {
+            "was stopped by a step that failed"
+        }
         Stop::Script => "came to the end of its script",
         Stop::WindowClosed => "had its window closed",
         Stop::Crash(_) => "crashed",

@@ -4,7 +4,7 @@ use anyhow::Result;
 use emu_core::Stop;
 
 use super::late_laps;
-use crate::cli::Run;
+use crate::cli::{Misuse, Run};
 use crate::host::Plan;
 use crate::outputs::Outputs;
 use crate::save_folder::SaveFolder;
@@ -21,11 +21,15 @@ pub fn run(arguments: &Run) -> Result<Status> {
     let outputs = checked_outputs(arguments, &session)?;
 
     let (window, link) = open_window(arguments, &session.subject.name).unzip();
+    if attending.record_input.is_some() && window.is_none() && session.script.is_none() {
+        let problem = "--record-input needs a window, and this run would have none";
+        return Err(Misuse(problem.into()).into());
+    }
     let is_plain_play =
         window.is_some() && session.script.is_none() && attending.record_input.is_none();
     let save_folder = match &running.save_dir {
         Some(path) => SaveFolder::at(path)?,
-        None if attending.save_in_place => SaveFolder::beside(file),
+        None if attending.save_in_place => SaveFolder::beside(file)?,
         None if is_plain_play => SaveFolder::named_after(&session.subject.name)?,
         None => SaveFolder::temporary()?,
     };
@@ -50,10 +54,15 @@ fn checked_outputs(arguments: &Run, session: &Session) -> Result<Outputs> {
     let inputs = session.inputs();
     let outputs = Outputs::new(&arguments.reporting, &inputs)?;
     let attending = &arguments.attending;
+    let mut taken: Vec<_> = arguments.reporting.profile_out.iter().collect();
     for path in
         [&attending.screenshot, &attending.sound_out, &attending.record_input].into_iter().flatten()
     {
         destination::check(path, &inputs)?;
+        if taken.iter().any(|other| destination::collide(path, other)) {
+            return Err(Misuse(format!("{} is named for two outputs", path.display())).into());
+        }
+        taken.push(path);
     }
     for request in session.script.iter().flat_map(Script::requests) {
         match request {

@@ -86,7 +86,7 @@ impl Driver {
     ) -> Vec<anyhow::Error> {
         self.progress = None;
         if let Some((line, place)) = self.player.as_ref().and_then(Player::first_step_missed)
-            && matches!(stop, Stop::Exit | Stop::FrameLimit)
+            && matches!(stop, Stop::Exit | Stop::ExitBy(_) | Stop::FrameLimit)
         {
             terminal::warning(format_args!("{place}: the run ended before this step"));
             self.undone_line = Some(line);

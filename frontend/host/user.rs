@@ -111,7 +111,7 @@ impl User {
 
     /// None if a script had the controls to the end.
     pub fn into_script(self, frame: u64, stop: &Stop) -> Option<String> {
-        let ended_itself = *stop == Stop::Exit || stop.is_failure();
+        let ended_itself = matches!(stop, Stop::Exit | Stop::ExitBy(_)) || stop.is_failure();
         Some(self.recorder?.ending_at(if ended_itself { frame + TIME_TO_QUIT } else { frame }))
     }
 }

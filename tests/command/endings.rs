@@ -1,6 +1,6 @@
 //! However a run ends, its reports are written.
 
-use crate::programs::{HANG, application, bytes, calling};
+use crate::programs::{HANG, application, bytes, calling, routine};
 use crate::support::{Folder, Ran, figure, wait_until};
 
 const CYCLES_PER_SECOND: u64 = 7_833_600;
@@ -62,6 +62,19 @@ fn a_crash_gives_a_backtrace_by_name() {
     assert!(places.is_sorted(), "{}", ran.stderr);
     assert_eq!(figure(&folder.json("run.json"), "Inner", "calls"), 1);
     assert!(folder.bytes("last.png").starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn a_long_backtrace_keeps_both_ends_and_counts_the_rest() {
+    /// `SUBQ.W #1,D0`, `BEQ.S` to the `ILLEGAL`, `BSR.S` to the start.
+    const DOWN: [u16; 4] = [0x5340, 0x6702, 0x61FA, 0x4AFC];
+    // MOVEQ #100,D0, then a BSR.S past the name to `Down`.
+    let main = routine("Main", &[0x7064, 0x610A]);
+    let folder = Folder::with("app.bin", application(&[main, routine("Down", &DOWN)].concat()));
+    let ran = folder.fail(4, "app.bin --headless");
+    let calls: Vec<_> = ran.stderr.lines().filter_map(|line| line.strip_prefix("  in ")).collect();
+    assert_eq!((calls.len(), calls[30]), (41, "... 61 more"));
+    assert!(calls[0].starts_with("Down") && calls[40].starts_with("Main"), "{calls:?}");
 }
 
 #[test]

@@ -40,6 +40,40 @@ fn an_output_that_names_an_input_is_refused() {
 }
 
 #[test]
+fn a_file_of_a_mounted_folder_is_an_input() {
+    let folder = with_application();
+    std::fs::create_dir(folder.path("Data")).unwrap();
+    folder.write("Data/levels.txt", "maze");
+    folder.fail(1, "app.txt --mount Data -o Data/levels.txt").says("a file of the folder Data");
+    assert_eq!(folder.text("Data/levels.txt"), "maze");
+    folder.run("app.txt --mount Data -o Data/report.txt");
+}
+
+#[test]
+fn one_file_cannot_take_two_outputs() {
+    let folder = with_application();
+    folder.fail(2, "app.txt -o last --screenshot ./last").says("named for two outputs");
+    assert!(!folder.path("last").exists());
+}
+
+#[test]
+fn a_run_with_no_input_to_record_leaves_the_old_script() {
+    let folder = with_application();
+    folder.write("play.script", "click 1 1");
+    folder.fail(2, "app.txt --record-input play.script").says("needs a window");
+    assert_eq!(folder.text("play.script"), "click 1 1");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_save_folder_that_cannot_be_made_is_refused_before_the_run() {
+    for path in ["/proc/saved", "app.txt/saved"] {
+        let ran = with_application().fail(1, &format!("app.txt --save-dir {path}"));
+        assert!(!ran.says(&format!("cannot save in {path}")).stderr.contains("Measured"));
+    }
+}
+
+#[test]
 fn an_unknown_extension_is_wrong_usage() {
     with_application().fail(2, "app.txt -o report.doc").says("report.doc").says(".json");
 }

@@ -1,5 +1,6 @@
 //! Scripts, against `sample:sketch`, which writes down the events that reach it.
 
+use crate::programs::{application, bytes};
 use crate::support::{Folder, figure};
 
 const SKETCH: &str = "sample:sketch --headless --script run.script --save-dir saved";
@@ -68,7 +69,7 @@ fn what_is_not_there_is_reported_with_what_is() {
         ("wait call SaveHistory within 9 frames", "run.script:1: SaveHistory returned 0 of 1 time"),
     ] {
         let folder = Folder::with("run.script", script);
-        folder.fail(1, SKETCH).says(complaint).prints("Grand Total");
+        folder.fail(1, SKETCH).says(complaint).says("a step that failed").prints("Grand Total");
     }
 }
 
@@ -113,4 +114,13 @@ fn steps_that_were_never_reached_are_pointed_out() {
     let folder =
         Folder::with("run.script", "wait idle\nkey cmd-q\nwait idle\nscreenshot after.png");
     folder.run(SKETCH).says("run.script:4: the run ended before this step");
+}
+
+#[test]
+fn a_shut_down_leaves_steps_unreached_as_a_quit_does() {
+    /// `MOVE.W #1,-(SP)`, `_ShutDown`.
+    const POWER_OFF: [u16; 3] = [0x3F3C, 1, 0xA895];
+    let folder = Folder::with("app.bin", application(&bytes(&POWER_OFF)));
+    folder.write("run.script", "wait 100 frames\nmark late");
+    folder.run("app.bin --script run.script").says("run.script:2: the run ended before this step");
 }
