@@ -17,9 +17,6 @@ use crate::script::Script;
 use crate::subject::{self, Code, Subject};
 use crate::text_file;
 
-/// Each native routine that waits for guest code holds some host stack.
-const MACHINE_STACK_BYTES: usize = 64 << 20;
-
 /// A run whose inputs have all been read and found sound.
 pub struct Session<'a> {
     pub subject: Subject,
@@ -93,7 +90,7 @@ impl<'a> Session<'a> {
         self.settings.discards_saves = save_folder.is_some_and(SaveFolder::is_borrowed);
         self.settings.inputs = self.inputs();
         std::thread::scope(|scope| {
-            let builder = std::thread::Builder::new().stack_size(MACHINE_STACK_BYTES);
+            let builder = std::thread::Builder::new().stack_size(toolbox::HOST_STACK_BYTES);
             let machine = builder
                 .spawn_scoped(scope, || self.run_here(plan))
                 .context("cannot start the machine")?;

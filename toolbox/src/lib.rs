@@ -46,7 +46,7 @@ mod windows;
 pub use environment::System;
 pub use events::{has_queued_events, keyboard};
 pub use files::SaveReport;
-pub use launch::{Outcome, Settings, run};
+pub use launch::{HOST_STACK_BYTES, Outcome, Settings, run};
 pub use quickdraw::screen_with_cursor;
 pub use trap::{CostError, Costs, TrapName, missing_traps};
 
