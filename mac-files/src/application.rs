@@ -1,7 +1,6 @@
 //! Picks the application to run out of a volume.
 
 use crate::mac_roman::fold_case;
-use crate::volume::split;
 use crate::{MacFile, ResType, ResourceFork, ResourceForkError, Volume, formats};
 
 /// An application with 68000 code.
@@ -14,13 +13,6 @@ pub struct Application<'a> {
     pub file: &'a MacFile,
     /// Its resources, which include `CODE` 0.
     pub resources: ResourceFork,
-}
-
-impl Application<'_> {
-    /// The path of its folder, which is empty for the top one.
-    pub fn folder(&self) -> &str {
-        split(self.path).0
-    }
 }
 
 /// Why no application could be picked. A message's later lines say what to do.

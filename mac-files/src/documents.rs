@@ -4,8 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::formats::apple_double::{self, MACOSX_FOLDER};
-use crate::formats::{self, Budget, Problem, Shape};
-use crate::limits::MAX_FOLDER_DEPTH;
+use crate::formats::{self, Budget, Problem, Shape, check_folder_depth};
 use crate::volume::join;
 use crate::{MacFile, OpenError, ResType, Volume, host};
 
@@ -46,10 +45,7 @@ impl Volume {
         let explain = |problem: Problem| problem.explain(&path.display().to_string(), FOLDER);
 
         while let Some((on_host, folder, depth)) = folders.pop() {
-            if depth > MAX_FOLDER_DEPTH {
-                let excess = format!("nests folders deeper than the limit of {MAX_FOLDER_DEPTH}");
-                return Err(explain(Problem::OverLimit(excess)));
-            }
+            check_folder_depth(depth).map_err(explain)?;
             let entries = fs::read_dir(&on_host)
                 .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
             let mut entries: Vec<_> =
@@ -63,7 +59,7 @@ impl Volume {
                     folders.push((entry, inner, depth + 1));
                 } else if entry.is_file() {
                     let file = MacFile::open(&entry)?;
-                    budget.spend(file.data.len() + file.resources.len()).map_err(explain)?;
+                    budget.spend_on(&file).map_err(explain)?;
                     volume.add_file(&folder, file);
                 }
             }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::formats::apple_double::{self, MACOSX_FOLDER, PREFIXES};
 use crate::formats::{self, Budget};
 use crate::limits::MAX_INPUT_BYTES;
-use crate::{MacFile, OpenError, Volume, unpack};
+use crate::{MacFile, OpenError, ResType, Volume, unpack};
 
 impl Volume {
     /// Reads a file and unpacks it as [`from_bytes`](Self::from_bytes) does.
@@ -19,7 +19,7 @@ impl Volume {
         let is_container =
             formats::recognise(&file.data).is_some() || formats::lacking(&file).is_some();
         let is_application =
-            file.info.file_type == crate::ResType::APPL && !formats::is_self_extracting(&file);
+            file.info.file_type == ResType::APPL && !formats::is_self_extracting(&file);
         if file.resources.is_empty() || (is_container && !is_application) {
             return unpack::unpack(file);
         }
@@ -30,7 +30,7 @@ impl Volume {
         for neighbour in neighbours(&path) {
             match read_with_companion(&neighbour) {
                 Ok(file) => {
-                    budget.spend(file.data.len() + file.resources.len()).map_err(|problem| {
+                    budget.spend_on(&file).map_err(|problem| {
                         problem
                             .explain(&format!("the folder of {}", volume.name), apple_double::NAME)
                     })?;

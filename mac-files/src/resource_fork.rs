@@ -7,6 +7,11 @@ use crate::{ResType, mac_roman};
 
 /// The header, and the room after it that the system and the application once used.
 const DATA_START: usize = 256;
+const HEADER: usize = 16;
+// Offsets in the map, which starts with a copy of the header.
+const MAP_ATTRIBUTES: usize = 22;
+const TYPE_LIST: usize = 24;
+const NAME_LIST: usize = 26;
 const MAP_HEADER: usize = 28;
 const TYPE_ENTRY: usize = 8;
 const REFERENCE: usize = 12;
@@ -71,11 +76,11 @@ impl ResourceFork {
 
     fn read_map(fork: &[u8]) -> Option<Self> {
         let data = fork.get(fork.size32_at(0)?..)?;
-        let map_offset = fork.size32_at(4).filter(|&offset| offset >= 16)?;
+        let map_offset = fork.size32_at(4).filter(|&offset| offset >= HEADER)?;
         let map = fork.get(map_offset..)?;
-        let types = map.get(map.size16_at(24)?..)?;
-        let names = map.get(map.size16_at(26)?..).unwrap_or_default();
-        let mut parsed = Self { attributes: map.u16_at(22)?, ..Self::default() };
+        let types = map.get(map.size16_at(TYPE_LIST)?..)?;
+        let names = map.get(map.size16_at(NAME_LIST)?..).unwrap_or_default();
+        let mut parsed = Self { attributes: map.u16_at(MAP_ATTRIBUTES)?, ..Self::default() };
 
         // References may overlap, so a small fork could otherwise claim any amount of memory.
         let mut references_left = map.len().min(1 << 20) / REFERENCE;
@@ -181,7 +186,7 @@ impl ResourceFork {
         fork.resize(DATA_START, 0);
         fork.extend(data);
         fork.extend(header);
-        fork.extend([0; 6]);
+        fork.extend([0; MAP_ATTRIBUTES - HEADER]);
         fork.extend(
             [self.attributes.to_be_bytes(), word(MAP_HEADER)?, word(names_start)?].concat(),
         );

@@ -2,7 +2,8 @@
 //!
 //! The checksum is not tested, since emulators write to these images and leave it stale.
 
-use super::{Budget, Format, Problem, Shape};
+use super::master_block::{HFS, MASTER_BLOCK, MFS, is_whole_sectors};
+use super::{Budget, CUT_SHORT, Format, Problem, Shape};
 use crate::bytes::BigEndian;
 use crate::{MacFile, Volume};
 
@@ -17,13 +18,13 @@ const LONGEST_NAME: u8 = 63;
 fn recognises(bytes: &[u8]) -> bool {
     bytes.holds_at(SIGNATURE, &[1, 0])
         && bytes[0] <= LONGEST_NAME
-        && bytes.size32_at(DATA_SIZE).is_some_and(|size| size > 0 && size % 512 == 0)
-        && [b"BD", b"\xD2\xD7"].iter().any(|volume| bytes.holds_at(HEADER + 1024, *volume))
+        && bytes.size32_at(DATA_SIZE).is_some_and(is_whole_sectors)
+        && [HFS, MFS].iter().any(|volume| bytes.holds_at(HEADER + MASTER_BLOCK, volume))
 }
 
 fn read(name: &str, bytes: &[u8], budget: &mut Budget) -> Result<Volume, Problem> {
     let sectors = bytes.size32_at(DATA_SIZE).and_then(|size| bytes.slice_at(HEADER, size));
-    let sectors = sectors.ok_or("it is shorter than its header says")?;
+    let sectors = sectors.ok_or(CUT_SHORT)?;
     budget.spend(sectors.len())?;
     Ok(Volume::of_one(MacFile::plain(name, sectors.to_vec())))
 }

@@ -2,7 +2,7 @@
 
 use crc::{CRC_16_XMODEM, Crc};
 
-use super::{Budget, Format, Problem, Shape, volume_of};
+use super::{Budget, CUT_SHORT, Format, Problem, Shape, volume_of};
 use crate::bytes::BigEndian;
 use crate::{FinderInfo, MacFile, Volume, mac_roman};
 
@@ -13,6 +13,7 @@ pub(super) const FORMAT: Format = Format {
     read,
 };
 
+const VERSION_1: &str = "MacBinary I";
 const BLOCK: usize = 128;
 const MAX_NAME: usize = 63;
 const CHECKSUM: Crc<u16> = Crc::<u16>::new(&CRC_16_XMODEM);
@@ -20,6 +21,8 @@ const CHECKSUM: Crc<u16> = Crc::<u16>::new(&CRC_16_XMODEM);
 // Offsets in the header.
 const NAME: usize = 1;
 const FINDER_INFO: usize = 65;
+const ZERO: usize = 74;
+const VERSION_1_ZERO: usize = 82;
 const DATA_LENGTH: usize = 83;
 const RESOURCE_LENGTH: usize = 87;
 const CREATED: usize = 91;
@@ -33,7 +36,7 @@ const CRC: usize = 124;
 fn version(bytes: &[u8]) -> Option<&'static str> {
     let header = bytes.get(..BLOCK)?;
     let name = header.pascal_at(NAME).filter(|name| (1..=MAX_NAME).contains(&name.len()))?;
-    if header[0] != 0 || header[74] != 0 {
+    if header[0] != 0 || header[ZERO] != 0 {
         return None;
     }
     if header.holds_at(SIGNATURE, b"mBIN") {
@@ -46,13 +49,12 @@ fn version(bytes: &[u8]) -> Option<&'static str> {
     let forks = header.size32_at(DATA_LENGTH)?.checked_add(header.size32_at(RESOURCE_LENGTH)?)?;
     let fits =
         forks > 0 && (forks..forks.saturating_add(16 * BLOCK)).contains(&(bytes.len() - BLOCK));
-    (fits && header[82] == 0 && !name.contains(&0)).then_some("MacBinary I")
+    (fits && header[VERSION_1_ZERO] == 0 && !name.contains(&0)).then_some(VERSION_1)
 }
 
 fn read(_: &str, bytes: &[u8], budget: &mut Budget) -> Result<Volume, Problem> {
     let version = version(bytes).unwrap_or(FORMAT.name);
-    let file =
-        parse(bytes, version != "MacBinary I").ok_or("it is shorter than its header says")?;
+    let file = parse(bytes, version != VERSION_1).ok_or(CUT_SHORT)?;
     let mut volume = volume_of(file, budget)?;
     volume.containers.push(version);
     Ok(volume)

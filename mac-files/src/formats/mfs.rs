@@ -4,18 +4,12 @@ use std::io::Cursor;
 
 use macfs::{Fork, ImageFormat, MfsError, MfsVolume};
 
+use super::master_block::{MFS, is_volume};
 use super::{Budget, Format, Problem, Shape};
-use crate::bytes::BigEndian;
 use crate::{FinderInfo, MacFile, ResType, Volume};
 
-pub(super) const FORMAT: Format = Format { name: "MFS", shape: Shape::Disk, recognises, read };
-
-const MASTER_BLOCK: usize = 1024;
-
-fn recognises(image: &[u8]) -> bool {
-    image.holds_at(MASTER_BLOCK, b"\xD2\xD7")
-        && image.size32_at(MASTER_BLOCK + 20).is_some_and(|block| block > 0 && block % 512 == 0)
-}
+pub(super) const FORMAT: Format =
+    Format { name: "MFS", shape: Shape::Disk, recognises: |image| is_volume(image, MFS), read };
 
 impl From<MfsError> for Problem {
     fn from(error: MfsError) -> Self {

@@ -2,11 +2,13 @@
 
 pub(crate) mod apple_double;
 mod bin_hex;
+mod budget;
 mod disk_copy;
 mod gzip;
 mod hfs;
 mod lacking;
 mod mac_binary;
+mod master_block;
 mod mfs;
 mod partition_map;
 mod raw_fork;
@@ -14,10 +16,13 @@ mod run_length;
 mod stuffit;
 mod zip;
 
+pub(crate) use budget::{Budget, check_folder_depth};
 pub(crate) use lacking::lacking;
 
-use crate::limits::{MAX_ENTRIES, MAX_FOLDER_DEPTH, MAX_UNPACKED_BYTES};
 use crate::{MacFile, OpenError, Volume};
+
+/// What a container that ends too soon is told.
+const CUT_SHORT: &str = "it is shorter than its header says";
 
 /// Tried in order, those with the weakest signatures last.
 const FORMATS: &[Format] = &[
@@ -97,46 +102,8 @@ impl Problem {
     }
 }
 
-/// What an input has unpacked to so far.
-#[derive(Default)]
-pub(crate) struct Budget {
-    bytes: usize,
-    entries: usize,
-}
-
-impl Budget {
-    pub fn bytes_left(&self) -> usize {
-        MAX_UNPACKED_BYTES.saturating_sub(self.bytes)
-    }
-
-    /// Accounts for one more file or folder, before its bytes are allocated.
-    pub fn spend(&mut self, bytes: usize) -> Result<(), Problem> {
-        self.bytes = self.bytes.saturating_add(bytes);
-        self.entries += 1;
-        if self.bytes > MAX_UNPACKED_BYTES {
-            Err(Problem::OverLimit(format!(
-                "unpacks to more than the limit of {} MiB",
-                MAX_UNPACKED_BYTES >> 20
-            )))
-        } else if self.entries > MAX_ENTRIES {
-            Err(Problem::OverLimit(format!("holds more than the limit of {MAX_ENTRIES} files")))
-        } else {
-            Ok(())
-        }
-    }
-}
-
-fn check_folder_depth(depth: usize) -> Result<(), Problem> {
-    if depth > MAX_FOLDER_DEPTH {
-        return Err(Problem::OverLimit(format!(
-            "nests folders deeper than the limit of {MAX_FOLDER_DEPTH}"
-        )));
-    }
-    Ok(())
-}
-
 fn volume_of(file: MacFile, budget: &mut Budget) -> Result<Volume, Problem> {
-    budget.spend(file.data.len() + file.resources.len())?;
+    budget.spend_on(&file)?;
     Ok(Volume::of_one(file))
 }
 

@@ -8,6 +8,11 @@ const LEAF: u8 = 0xFF;
 /// In the header node.
 const FIRST_LEAF: usize = 24;
 
+// Offsets in any node.
+const NEXT_NODE: usize = 0;
+const KIND: usize = 8;
+const RECORD_COUNT: usize = 10;
+
 pub(super) struct Record<'a> {
     pub key: &'a [u8],
     pub data: &'a [u8],
@@ -22,9 +27,10 @@ pub(super) fn records(tree: &[u8]) -> Option<Vec<Record<'_>>> {
         if next == 0 {
             return Some(records);
         }
-        let node = tree.slice_at(next.checked_mul(NODE)?, NODE).filter(|node| node[8] == LEAF)?;
+        let node =
+            tree.slice_at(next.checked_mul(NODE)?, NODE).filter(|node| node[KIND] == LEAF)?;
         let offset = |index: usize| node.size16_at(NODE.checked_sub(2 * (index + 1))?);
-        for index in 0..node.size16_at(10)? {
+        for index in 0..node.size16_at(RECORD_COUNT)? {
             let record = node.get(offset(index)?..offset(index + 1)?)?;
             let key = record.pascal_at(0)?;
             // An empty key marks a deleted record.
@@ -33,7 +39,7 @@ pub(super) fn records(tree: &[u8]) -> Option<Vec<Record<'_>>> {
                     .push(Record { key, data: record.get((1 + key.len()).next_multiple_of(2)..)? });
             }
         }
-        next = node.size32_at(0)?;
+        next = node.size32_at(NEXT_NODE)?;
     }
     None
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{MASTER_BLOCK, Problem, SECTOR, btree};
+use super::{Problem, btree};
 use crate::bytes::BigEndian;
+use crate::formats::master_block::{BLOCK_SIZE, MASTER_BLOCK, SECTOR};
 use crate::mac_roman;
 
 /// Three runs of blocks, each a first block and a count.
@@ -11,6 +12,17 @@ pub(super) type Extents = [u8; 12];
 
 const EXTENTS_FILE: u32 = 3;
 const CATALOG_FILE: u32 = 4;
+
+// Offsets in the master directory block. Each tree has its length there, and then its extents.
+const FIRST_BLOCK_SECTOR: usize = 28;
+const VOLUME_NAME: usize = 36;
+const EXTENTS_TREE: usize = 130;
+const CATALOG_TREE: usize = 146;
+
+// Offsets in the key of overflowing extents.
+const KEY_FORK: usize = 0;
+const KEY_FILE: usize = 1;
+const KEY_BLOCK: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fork {
@@ -37,27 +49,27 @@ impl<'a> Disk<'a> {
         let master = image.slice_at(MASTER_BLOCK, SECTOR)?;
         Some(Self {
             master,
-            blocks: image.get(master.size16_at(28)? * SECTOR..)?,
-            block_size: master.size32_at(20)?,
+            blocks: image.get(master.size16_at(FIRST_BLOCK_SECTOR)? * SECTOR..)?,
+            block_size: master.size32_at(BLOCK_SIZE)?,
             overflow: BTreeMap::new(),
         })
     }
 
     fn read_overflow(&self) -> Option<BTreeMap<(u32, Fork, usize), Extents>> {
-        let tree = self.tree(EXTENTS_FILE, 130)?;
+        let tree = self.tree(EXTENTS_FILE, EXTENTS_TREE)?;
         let entry = |btree::Record { key, data }| {
-            let fork = if key.u8_at(0)? == 0 { Fork::Data } else { Fork::Resource };
-            Some(((key.u32_at(1)?, fork, key.size16_at(5)?), data.array_at(0)?))
+            let fork = if key.u8_at(KEY_FORK)? == 0 { Fork::Data } else { Fork::Resource };
+            Some(((key.u32_at(KEY_FILE)?, fork, key.size16_at(KEY_BLOCK)?), data.array_at(0)?))
         };
         btree::records(&tree)?.into_iter().map(entry).collect()
     }
 
     pub fn name(&self) -> String {
-        mac_roman::decode(self.master.pascal_at(36).unwrap_or_default())
+        mac_roman::decode(self.master.pascal_at(VOLUME_NAME).unwrap_or_default())
     }
 
     pub fn catalog(&self) -> Option<Vec<u8>> {
-        self.tree(CATALOG_FILE, 146)
+        self.tree(CATALOG_FILE, CATALOG_TREE)
     }
 
     /// One of the two files whose length and extents are in the master directory block.

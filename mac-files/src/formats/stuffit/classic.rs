@@ -2,7 +2,7 @@
 
 use super::{BAD_ENTRY, CHECKSUM, Member, Packed, add_folder};
 use crate::bytes::BigEndian;
-use crate::formats::{Budget, Format, Problem, Shape, without_extension};
+use crate::formats::{Budget, CUT_SHORT, Format, Problem, Shape, without_extension};
 use crate::{FinderInfo, MacFile, Volume, mac_roman};
 
 pub(crate) const FORMAT: Format = Format {
@@ -15,6 +15,16 @@ pub(crate) const FORMAT: Format = Format {
 const ARCHIVE_LENGTH: usize = 6;
 const FIRST_ENTRY: usize = 22;
 const HEADER: usize = 112;
+const LONGEST_NAME: usize = 31;
+
+// Offsets in an entry's header. A fork's fields come in pairs, the resource fork's first.
+const NAME: usize = 2;
+const FINDER_INFO: usize = 66;
+const CREATED: usize = 76;
+const MODIFIED: usize = 80;
+const LENGTHS: usize = 84;
+const PACKED_LENGTHS: usize = 92;
+const CHECKSUMS: usize = 100;
 
 // In an entry's first two bytes, which are the methods of its resource and data forks.
 const METHOD: u8 = 0x0F;
@@ -25,7 +35,7 @@ const FOLDER_END: u8 = 0x21;
 
 fn read(name: &str, bytes: &[u8], budget: &mut Budget) -> Result<Volume, Problem> {
     let entries = bytes.size32_at(ARCHIVE_LENGTH).and_then(|length| bytes.get(FIRST_ENTRY..length));
-    let mut rest = entries.ok_or("it is shorter than its header says")?;
+    let mut rest = entries.ok_or(CUT_SHORT)?;
     let (mut volume, mut folders) = (Volume::new(without_extension(name)), Vec::<String>::new());
     while let Some((header, after)) = rest.split_at_checked(HEADER) {
         rest = after;
@@ -48,23 +58,22 @@ fn read(name: &str, bytes: &[u8], budget: &mut Budget) -> Result<Volume, Problem
 }
 
 fn name_in(header: &[u8]) -> String {
-    mac_roman::decode(&header[3..][..usize::from(header[2]).min(31)])
+    mac_roman::decode(&header[NAME + 1..][..usize::from(header[NAME]).min(LONGEST_NAME)])
 }
 
 fn member<'a>(header: &[u8], rest: &mut &'a [u8]) -> Option<Member<'a>> {
-    // Each field is there twice, the resource fork's first.
     let mut fork = |index: usize| {
         Some(Packed {
             method: header[index] & METHOD,
-            length: header.size32_at(84 + 4 * index)?,
-            bytes: rest.split_off(..header.size32_at(92 + 4 * index)?)?,
-            checksum: header.u16_at(100 + 2 * index)?,
+            length: header.size32_at(LENGTHS + 4 * index)?,
+            bytes: rest.split_off(..header.size32_at(PACKED_LENGTHS + 4 * index)?)?,
+            checksum: header.u16_at(CHECKSUMS + 2 * index)?,
         })
     };
     let file = MacFile {
-        info: FinderInfo::from_bytes(header.slice_at(66, 10)?),
-        created: header.u32_at(76)?,
-        modified: header.u32_at(80)?,
+        info: FinderInfo::from_bytes(header.slice_at(FINDER_INFO, 10)?),
+        created: header.u32_at(CREATED)?,
+        modified: header.u32_at(MODIFIED)?,
         ..MacFile::new(name_in(header))
     };
     Some(Member {

@@ -1,0 +1,21 @@
+//! What the master directory blocks of MFS and HFS volumes have in common.
+
+use crate::bytes::BigEndian;
+
+pub(super) const SECTOR: usize = 512;
+/// It follows the two boot blocks.
+pub(super) const MASTER_BLOCK: usize = 2 * SECTOR;
+pub(super) const BLOCK_SIZE: usize = 20;
+
+pub(super) const HFS: &[u8] = b"BD";
+pub(super) const MFS: &[u8] = b"\xD2\xD7";
+
+/// Whether `image` starts with a volume that has this signature.
+pub(super) fn is_volume(image: &[u8], signature: &[u8]) -> bool {
+    image.holds_at(MASTER_BLOCK, signature)
+        && image.size32_at(MASTER_BLOCK + BLOCK_SIZE).is_some_and(is_whole_sectors)
+}
+
+pub(super) fn is_whole_sectors(size: usize) -> bool {
+    size > 0 && size.is_multiple_of(SECTOR)
+}
