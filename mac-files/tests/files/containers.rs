@@ -3,7 +3,9 @@ use mac_files::{MacFile, Volume};
 use macfs::ImageFormat;
 
 use crate::build::hfs::{Image, ROOT};
-use crate::build::{application, bin_hex, gzip, mfs, paths, refusal, zip};
+use crate::build::{
+    apple_single, application, bin_hex, gzip, mfs, partitioned, paths, refusal, zip,
+};
 
 fn open(bytes: impl Into<Vec<u8>>) -> Volume {
     Volume::from_bytes("download", bytes).unwrap()
@@ -49,11 +51,7 @@ fn a_short_download_is_called_damaged() {
 
 #[test]
 fn apple_single_carries_its_own_name_and_data() {
-    let mut bytes = vec![0, 5, 0x16, 0, 0, 2, 0, 0];
-    bytes.resize(25, 0);
-    bytes.push(2);
-    bytes.extend([3u32, 50, 4, 1, 54, 2].map(u32::to_be_bytes).as_flattened());
-    bytes.extend(b"Notehi");
+    let bytes = apple_single(&MacFile::plain("Note", b"hi".to_vec()));
     assert_eq!(open(bytes).file("Note").unwrap().data, b"hi");
 }
 
@@ -85,12 +83,7 @@ fn hfs_follows_extents_into_the_overflow_file() {
 
 #[test]
 fn hfs_is_found_in_a_partition_map() {
-    let mut image = vec![0; 1024];
-    image[512..514].copy_from_slice(b"PM");
-    image[512 + 11] = 2;
-    image[512 + 48..][..9].copy_from_slice(b"Apple_HFS");
-    image.extend(disk("Part"));
-    let volume = open(image);
+    let volume = open(partitioned(&disk("Part")));
     assert_eq!((volume.name(), volume.containers()), ("Part", &["Apple partition map", "HFS"][..]));
 }
 

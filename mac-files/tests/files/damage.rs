@@ -1,60 +1,118 @@
 //! Whatever is done to a container, opening it ends in a volume or an error.
 
-use fuzzing::{mutate, pick};
+use fuzzing::{Rng, mutate, pick};
 use mac_files::{MacFile, Volume};
 
-use crate::build::hfs::{Image, ROOT};
-use crate::build::{bin_hex, gzip, mfs, sit, zip};
+use crate::build::hfs::{FREE, Image, ROOT};
+use crate::build::packing::every_packing;
+use crate::build::{
+    apple_single, application, bin_hex, bin_hex_header, bin_hex_of, gzip, mfs, partitioned, sit,
+    zip,
+};
 use crate::stuffit_archives::varied;
 
-#[test]
-fn no_mutation_of_any_format_panics_or_hangs() {
-    let file = MacFile { name: "Game".into(), ..varied(600) };
-    let disk = Image::default().file(ROOT, &file).finish("D");
-    let mut map = vec![0; 1024];
-    map[512..524].copy_from_slice(b"PM\0\0\0\0\0\x01\0\0\0\x02");
-    map[560..569].copy_from_slice(b"Apple_HFS");
-    let formats = [
+fn runs(bytes: Vec<u8>) -> bool {
+    Volume::from_bytes("x", bytes).is_ok_and(|volume| volume.application(None).is_ok())
+}
+
+/// Opens what `damaged` makes, which must be harmful in some cases and harmless in others.
+fn open_all(cases: u64, mut damaged: impl FnMut(&mut Rng) -> Vec<u8>) {
+    let mut outcomes = [0; 2];
+    fuzzing::run(cases, |random, _| outcomes[usize::from(runs(damaged(random)))] += 1);
+    assert!(!outcomes.contains(&0), "{outcomes:?}");
+}
+
+/// The places that hold part of a field, where most of a file is zeros.
+fn fields(bytes: &[u8]) -> Vec<usize> {
+    (0..bytes.len()).filter(|&at| !matches!(bytes[at], 0 | FREE)).collect()
+}
+
+/// Changes a byte at or just before one of `fields`, and moves nothing.
+fn alter_field(random: &mut Rng, bytes: &mut [u8], fields: &[usize]) {
+    let at = pick(random, fields).saturating_sub(pick(random, &[0, 0, 0, 1, 2, 3]));
+    let old = bytes[at];
+    bytes[at] = pick(random, &[0, 1, 2, 0x7F, 0xFF, old.wrapping_add(1), old.wrapping_sub(1)]);
+}
+
+fn every_format() -> Vec<Vec<u8>> {
+    // Zeros draw no damage from the fields, and these many overflow a fork's first extents.
+    let file = MacFile { data: vec![0; 2100], ..application("Game") };
+    let mut image = Image::default();
+    let folder = image.folder(ROOT, "Dir");
+    let disk = image.file(folder, &file).finish("D");
+    let mut mac_binary_1 = file.to_mac_binary();
+    mac_binary_1[99..128].fill(0);
+    vec![
         file.to_mac_binary(),
+        mac_binary_1,
+        apple_single(&file),
         file.to_apple_double(),
         file.resources.clone(),
         bin_hex(&file).into_bytes(),
-        zip(&[("._Game", &file.to_apple_double())]),
+        zip(&[("Dir/", b""), ("Dir/Game", b""), ("__MACOSX/Dir/._Game", &file.to_apple_double())]),
         gzip(&file.to_mac_binary()),
-        [&map[..], &disk].concat(),
+        partitioned(&disk),
         disk,
         mfs(&file, macfs::ImageFormat::Raw),
         mfs(&file, macfs::ImageFormat::DiskCopy42),
-        sit::classic(&[sit::entry(&file, 2, &sit::lzw(&file.data))]),
-        sit::version_5(&file, 13),
-        sit::version_5(&file, 15),
-    ];
-    let runs = |bytes: Vec<u8>| {
-        Volume::from_bytes("x", bytes).is_ok_and(|volume| volume.application(None).is_ok())
-    };
-    assert!(formats.iter().cloned().all(runs));
-    let mut refused = 0;
-    fuzzing::run(5000, |random, _| {
-        let bytes = match random.u8(..16) {
-            // A checksum would otherwise keep most damage from what it covers.
-            0 => MacFile { resources: mutate(random, &file.resources), ..file.clone() }
-                .to_mac_binary(),
-            1 => {
-                let inner = pick(random, &formats);
-                zip(&[("Game", &mutate(random, &inner))])
-            }
-            2 => {
-                let mut noise: Vec<u8> =
-                    std::iter::repeat_with(|| random.u8(..)).take(700).collect();
-                noise[0] %= 0x60;
-                sit::classic(&[sit::entry(&file, pick(random, &[1, 2, 3, 13, 15]), &noise)])
-            }
-            _ => {
-                let intact = &formats[random.usize(..formats.len())];
-                mutate(random, intact)
-            }
-        };
-        refused += usize::from(!runs(bytes));
+        sit::classic(&sit::folder("Dir", &[sit::entry(&file, 0, &file.data)])),
+        sit::version_5(&file, 0),
+    ]
+}
+
+#[test]
+fn no_mutation_of_any_format_panics_or_hangs() {
+    let formats: Vec<_> = every_format().into_iter().map(|bytes| (fields(&bytes), bytes)).collect();
+    assert!(formats.iter().all(|(_, bytes)| runs(bytes.clone())));
+    open_all(8000, |random| {
+        let (fields, intact) = &formats[random.usize(..formats.len())];
+        let mut bytes = intact.clone();
+        if random.bool() {
+            bytes = mutate(random, intact);
+        } else {
+            (0..random.u8(1..4)).for_each(|_| alter_field(random, &mut bytes, fields));
+        }
+        if random.u8(..64) == 0 { zip(&[("Game", &bytes)]) } else { bytes }
     });
-    assert!(refused > 0);
+}
+
+#[test]
+fn no_mutation_under_a_sound_checksum_panics_or_hangs() {
+    let file = varied(40);
+    let entries = sit::folder("Dir", &[sit::entry(&file, 0, &file.data)]);
+    open_all(1000, |random| {
+        let (mut header, mut entries) = (bin_hex_header(&file), entries.clone());
+        if random.u8(..4) == 0 {
+            header = mutate(random, &header);
+            return bin_hex_of([&header, &file.data, &file.resources]).into_bytes();
+        }
+        let header = &mut entries[random.usize(..3)][..sit::HEADER];
+        alter_field(random, header, &fields(header));
+        sit::seal(header);
+        sit::classic(&entries)
+    });
+}
+
+#[test]
+fn no_mutation_of_a_packed_fork_panics_or_hangs() {
+    let file = varied(600);
+    let packings = every_packing(&file.data);
+    open_all(2000, |random| {
+        let (method, mut packed) = pick(random, &packings);
+        let mut stated = file.clone();
+        match random.u8(..8) {
+            0 => stated.data.resize(random.usize(..1200), 0),
+            1 => {
+                let kept = pick(random, &[0, 1, 4]);
+                random.fill(&mut packed[kept..]);
+            }
+            2 => packed = pick(random, &packings).1,
+            3 | 4 => packed = mutate(random, &packed),
+            _ => {
+                let at = random.usize(..packed.len());
+                packed[at] ^= 1 << random.u8(..8);
+            }
+        }
+        sit::classic(&[sit::entry(&stated, method, &packed)])
+    });
 }

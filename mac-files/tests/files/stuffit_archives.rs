@@ -1,7 +1,8 @@
 use mac_files::{MacFile, Volume};
 
-use crate::build::sit::{classic, entry, lzw, version_5};
-use crate::build::{application, paths, refusal, run_length};
+use crate::build::packing::every_packing;
+use crate::build::sit::{classic, entry, folder, version_5};
+use crate::build::{application, paths, refusal};
 
 fn open(bytes: Vec<u8>) -> Volume {
     Volume::from_bytes("a.sit", bytes).unwrap()
@@ -27,20 +28,25 @@ fn version_5_unpacks_what_another_implementation_packed() {
 
 #[test]
 fn a_classic_archive_keeps_folders_names_and_dates() {
+    let file = varied(10);
+    let member = vec![entry(&file, 0, &file.data)];
+    let volume = open(classic(&[folder("A/B", &member), member].concat()));
+    assert_eq!(paths(&volume), ["A/B:Café", "Café"]);
+    assert_eq!(volume.file("A/B:Café"), Some(&file));
+}
+
+#[test]
+fn every_method_unpacks_as_it_does_in_another_implementation() {
     let file = varied(20_000);
-    for (method, packed) in
-        [(0, file.data.clone()), (1, run_length(&file.data)), (2, lzw(&file.data))]
-    {
-        let bracket = |marker| entry(&MacFile::new("A/B"), marker, &[]);
-        let member = entry(&file, method, &packed);
-        let archive = classic(&[bracket(0x20), member.clone(), bracket(0x21), member]);
-        let volume = open(archive.clone());
-        assert_eq!(paths(&volume), ["A/B:Café", "Café"]);
-        assert_eq!(volume.file("A/B:Café"), Some(&file));
-        if method == 2 {
-            let theirs = &stuffit::SitArchive::parse(&archive).unwrap().entries[1];
-            assert_eq!(theirs.decompressed_forks().unwrap().0, file.data);
+    for (method, packed) in every_packing(&file.data) {
+        let archive = classic(&[entry(&file, method, &packed)]);
+        // That crate packed method 15 itself. In method 1 it repeats the byte after the count,
+        // where RFC 1741 and `unar` have the one before.
+        if !matches!(method, 1 | 15) {
+            let theirs = &stuffit::SitArchive::parse(&archive).unwrap().entries[0];
+            assert!(theirs.decompressed_forks().unwrap().0 == file.data, "method {method}");
         }
+        assert!(open(archive).file("Café") == Some(&file), "method {method}");
     }
 }
 

@@ -5,6 +5,8 @@ use mac_files::{MacFile, mac_roman};
 const BLOCK: usize = 512;
 const FIRST_BLOCK: usize = 4;
 pub const ROOT: u32 = 2;
+/// What free blocks are filled with.
+pub const FREE: u8 = 0xEE;
 
 #[derive(Default)]
 pub struct Image {
@@ -56,7 +58,7 @@ impl Image {
     fn extent(&mut self, bytes: &[u8]) -> [u8; 4] {
         let (first, count) = (self.blocks.len() / BLOCK, bytes.len().div_ceil(BLOCK));
         self.blocks.extend(bytes);
-        self.blocks.resize((first + count + 1) * BLOCK, 0xEE);
+        self.blocks.resize((first + count + 1) * BLOCK, FREE);
         ((first << 16 | count) as u32).to_be_bytes()
     }
 

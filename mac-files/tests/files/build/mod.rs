@@ -1,6 +1,7 @@
 //! Builders for the files that the tests open.
 
 pub mod hfs;
+pub mod packing;
 pub mod sit;
 
 use std::io::{Cursor, Write};
@@ -56,6 +57,27 @@ pub fn mfs(file: &MacFile, format: macfs::ImageFormat) -> Vec<u8> {
     image.into_inner()
 }
 
+/// AppleSingle, with a name and both forks.
+pub fn apple_single(file: &MacFile) -> Vec<u8> {
+    let entries = [(3, file.name.as_bytes()), (1, &file.data), (2, &file.resources)];
+    let (mut bytes, mut offset) = (vec![0, 5, 0x16, 0, 0, 2, 0, 0], 26 + 12 * entries.len());
+    bytes.resize(25, 0);
+    bytes.push(entries.len() as u8);
+    for (id, contents) in entries {
+        bytes.extend([id, offset as u32, contents.len() as u32].map(u32::to_be_bytes).concat());
+        offset += contents.len();
+    }
+    [&bytes[..], entries[0].1, entries[1].1, entries[2].1].concat()
+}
+
+/// A disk whose one partition is this HFS volume.
+pub fn partitioned(volume: &[u8]) -> Vec<u8> {
+    let mut map = vec![0; 1024];
+    map[512..524].copy_from_slice(b"PM\0\0\0\0\0\x01\0\0\0\x02");
+    map[560..569].copy_from_slice(b"Apple_HFS");
+    [&map, volume].concat()
+}
+
 /// The run-length code of RFC 1741.
 pub fn run_length(bytes: &[u8]) -> Vec<u8> {
     let runs = bytes.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(255));
@@ -68,16 +90,22 @@ pub fn run_length(bytes: &[u8]) -> Vec<u8> {
 
 /// BinHex as RFC 1741 has it, less the notice, in lines of 64 characters.
 pub fn bin_hex(file: &MacFile) -> String {
-    const ALPHABET: &[u8] = b"!\"#$%&'()*+,-012345689@ABCDEFGHIJKLMNPQRSTUVXYZ[`abcdefhijklmpqr";
+    bin_hex_of([&bin_hex_header(file), &file.data, &file.resources])
+}
+
+pub fn bin_hex_header(file: &MacFile) -> Vec<u8> {
     let name = mac_files::mac_roman::encode(&file.name);
     let lengths = [&file.data, &file.resources].map(|fork| (fork.len() as u32).to_be_bytes());
-    let header =
-        [&[name.len() as u8][..], &name, &[0], &file.info.to_bytes()[..10], lengths.as_flattened()]
-            .concat();
+    [&[name.len() as u8][..], &name, &[0], &file.info.to_bytes()[..10], lengths.as_flattened()]
+        .concat()
+}
+
+/// A header and two forks, each with its checksum.
+pub fn bin_hex_of(sections: [&[u8]; 3]) -> String {
+    const ALPHABET: &[u8] = b"!\"#$%&'()*+,-012345689@ABCDEFGHIJKLMNPQRSTUVXYZ[`abcdefhijklmpqr";
     let checksum =
         |section| crc::Crc::<u16>::new(&crc::CRC_16_XMODEM).checksum(section).to_be_bytes();
-    let sections = [&header[..], &file.data, &file.resources]
-        .map(|section| [section, &checksum(section)].concat());
+    let sections = sections.map(|section| [section, &checksum(section)].concat());
     let mut text = b":".to_vec();
     for group in run_length(&sections.concat()).chunks(3) {
         let bits =

@@ -3,6 +3,8 @@
 use mac_files::{MacFile, mac_roman};
 use stuffit::{SitArchive, SitEntry};
 
+/// Of a classic entry.
+pub const HEADER: usize = 112;
 const CHECKSUM: crc::Crc<u16> = crc::Crc::<u16>::new(&crc::CRC_16_ARC);
 
 /// A version 5 archive from the `stuffit` crate, with the file in a folder.
@@ -34,8 +36,21 @@ pub fn entry(file: &MacFile, method: u8, packed: &[u8]) -> Vec<u8> {
     header.extend(
         [&file.resources, &file.data].iter().flat_map(|fork| CHECKSUM.checksum(fork).to_be_bytes()),
     );
-    header.resize(110, 0);
-    [&header[..], &CHECKSUM.checksum(&header).to_be_bytes(), &file.resources, packed].concat()
+    header.resize(HEADER, 0);
+    seal(&mut header);
+    [&header[..], &file.resources, packed].concat()
+}
+
+/// Gives a classic entry's header its checksum.
+pub fn seal(header: &mut [u8]) {
+    let checksum = CHECKSUM.checksum(&header[..HEADER - 2]);
+    header[HEADER - 2..HEADER].copy_from_slice(&checksum.to_be_bytes());
+}
+
+/// The start of a classic folder, what it holds, and its end.
+pub fn folder(name: &str, members: &[Vec<u8>]) -> Vec<Vec<u8>> {
+    let bracket = |marker| [entry(&MacFile::new(name), marker, &[])];
+    [&bracket(0x20), members, &bracket(0x21)].concat()
 }
 
 pub fn classic(entries: &[Vec<u8>]) -> Vec<u8> {
@@ -47,22 +62,4 @@ pub fn classic(entries: &[Vec<u8>]) -> Vec<u8> {
         &entries,
     ]
     .concat()
-}
-
-/// Method 2, as Unix `compress` writes it before its table fills.
-pub fn lzw(bytes: &[u8]) -> Vec<u8> {
-    let mut strings = std::collections::BTreeMap::new();
-    let (mut bits, mut code) = (Vec::new(), usize::from(bytes[0]));
-    for next in bytes[1..].iter().map(Some).chain([None]) {
-        if let Some(&longer) = strings.get(&(code, next)) {
-            code = longer;
-            continue;
-        }
-        let free = 257 + strings.len();
-        let width = (9..).find(|width| free <= 1 << width).unwrap();
-        bits.extend((0..width).map(|index| (code >> index & 1) as u8));
-        strings.insert((code, next), free);
-        code = next.map_or(0, |&byte| byte.into());
-    }
-    bits.chunks(8).map(|byte| byte.iter().rev().fold(0, |sum, bit| sum << 1 | bit)).collect()
 }
