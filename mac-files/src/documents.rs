@@ -4,8 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::formats::apple_double::{self, MACOSX_FOLDER};
-use crate::formats::{self, Budget, Problem, Shape, check_folder_depth};
-use crate::volume::join;
+use crate::formats::{self, Budget, Problem, Shape, add_folder};
 use crate::{MacFile, OpenError, ResType, Volume, host};
 
 const FOLDER: &str = "folder";
@@ -40,12 +39,10 @@ impl Volume {
         let mut volume =
             Self::new(host::name_of(&fs::canonicalize(path).unwrap_or_else(|_| path.into())));
         volume.containers.push(FOLDER);
-        let (mut budget, mut folders) =
-            (Budget::default(), vec![(path.to_owned(), String::new(), 0)]);
+        let (mut budget, mut folders) = (Budget::default(), vec![(path.to_owned(), String::new())]);
         let explain = |problem: Problem| problem.explain(&path.display().to_string(), FOLDER);
 
-        while let Some((on_host, folder, depth)) = folders.pop() {
-            check_folder_depth(depth).map_err(explain)?;
+        while let Some((on_host, folder)) = folders.pop() {
             let entries = fs::read_dir(&on_host)
                 .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
             let mut entries: Vec<_> =
@@ -53,10 +50,9 @@ impl Volume {
             entries.sort();
             for entry in entries.into_iter().filter(|entry| is_visible(entry)) {
                 if entry.is_dir() {
-                    budget.spend(0).map_err(explain)?;
                     let inner =
-                        volume.add_folder(&join(&folder, &host::name_of(&entry).replace(':', "/")));
-                    folders.push((entry, inner, depth + 1));
+                        add_folder(&mut volume, &folder, &host::name_of(&entry), &mut budget);
+                    folders.push((entry, inner.map_err(explain)?));
                 } else if entry.is_file() {
                     let file = MacFile::open(&entry)?;
                     budget.spend_on(&file).map_err(explain)?;

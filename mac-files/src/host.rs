@@ -103,7 +103,7 @@ fn companions(path: &Path) -> Vec<PathBuf> {
     places
 }
 
-/// The other files of `path`'s folder that have companions, in order of name.
+/// The other files of `path`'s folder that have companions, in order of name. Links are left out.
 fn neighbours(path: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries
@@ -111,6 +111,7 @@ fn neighbours(path: &Path) -> Vec<PathBuf> {
         .filter(|other| {
             other.file_name() != path.file_name()
                 && other.is_file()
+                && !other.is_symlink()
                 && !companions(other).is_empty()
         })
         .collect();

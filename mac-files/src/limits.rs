@@ -10,3 +10,5 @@ pub const MAX_ENTRIES: usize = 100_000;
 pub const MAX_NESTING: usize = 8;
 /// Folders inside one another, in one container.
 pub const MAX_FOLDER_DEPTH: usize = 64;
+/// The length of a `Folder:Name` path in one container, as UTF-8.
+pub const MAX_PATH_BYTES: usize = 1024;

@@ -1,13 +1,13 @@
 //! Opens containers, and the containers inside them.
 
-use crate::formats::{self, Budget, Problem, Shape};
+use crate::formats::{self, Budget, Format, Problem, Shape, check_path};
 use crate::limits::MAX_NESTING;
 use crate::volume::{join, split};
 use crate::{MacFile, OpenError, Volume};
 
 struct Unpacked {
     volume: Volume,
-    shape: Shape,
+    format: &'static Format,
 }
 
 pub(crate) fn unpack(file: MacFile) -> Result<Volume, OpenError> {
@@ -30,7 +30,7 @@ fn open(file: &MacFile, depth: usize, budget: &mut Budget) -> Result<Option<Unpa
     if volume.containers.is_empty() {
         volume.containers.push(format.name);
     }
-    let outer = Unpacked { volume, shape: format.shape };
+    let outer = Unpacked { volume, format };
     // Archives beside an application are its documents, and it must find them as they are.
     if outer.volume.applications().next().is_some() {
         return Ok(Some(outer));
@@ -48,7 +48,7 @@ fn open_members(
         match open(file, depth, budget) {
             Ok(member) => members.extend(member.map(|member| (path.to_owned(), member))),
             Err(error @ OpenError::OverLimit { .. }) => return Err(error),
-            Err(error) if outer.shape.is_wrapper() => return Err(error),
+            Err(error) if outer.format.shape.is_wrapper() => return Err(error),
             Err(error) => unopened.push(error.to_string()),
         }
     }
@@ -59,8 +59,8 @@ fn open_members(
 
     // A wrapper, or an archive around one disk, is only packaging: the Mac sees what is inside.
     if let [(_, member)] = &mut members[..]
-        && (outer.shape.is_wrapper()
-            || (outer.shape, member.shape) == (Shape::Archive, Shape::Disk))
+        && (outer.format.shape.is_wrapper()
+            || (outer.format.shape, member.format.shape) == (Shape::Archive, Shape::Disk))
     {
         member.volume.containers = outer.volume.containers;
         member.volume.unopened.extend(outer.volume.unopened);
@@ -70,10 +70,11 @@ fn open_members(
         volume.remove_file(path);
     }
     for (path, member) in members {
-        let folder = match member.shape {
+        let folder = match member.format.shape {
             Shape::File | Shape::Stream => split(&path).0.to_owned(),
             Shape::Archive | Shape::Disk => join(split(&path).0, &member.volume.name),
         };
+        check_path(&folder).map_err(|problem| problem.explain(&volume.name, member.format.name))?;
         volume.graft(&folder, member.volume);
     }
     Ok(outer)

@@ -86,13 +86,17 @@ impl Volume {
 
     /// Makes a folder and those above it, and returns its path as the volume spells it.
     pub fn add_folder(&mut self, path: &str) -> String {
-        let mut folder = String::new();
-        for name in path.split(':').filter(|name| !name.is_empty()) {
-            let path = self.numbered(&folder, name, |taken| taken.file.is_none());
-            let entry = self.entries.entry(key(&path)).or_insert(Entry { path, file: None });
-            folder.clone_from(&entry.path);
+        let path = path.trim_end_matches(':');
+        if path.is_empty() {
+            return String::new();
         }
-        folder
+        if let Some(folder) = self.folder(path) {
+            return folder.to_owned();
+        }
+        let (parent, name) = split(path);
+        let parent = self.add_folder(parent);
+        let path = self.numbered(&parent, name, |taken| taken.file.is_none());
+        self.entries.entry(key(&path)).or_insert(Entry { path, file: None }).path.clone()
     }
 
     /// Puts a file in a folder (`""` for the top one) and returns its path. A name that is taken
@@ -119,8 +123,9 @@ impl Volume {
         path
     }
 
-    pub(crate) fn has_folder(&self, path: &str) -> bool {
-        self.entries.get(&key(path)).is_some_and(|entry| entry.file.is_none())
+    /// A folder's path as the volume spells it.
+    pub(crate) fn folder(&self, path: &str) -> Option<&str> {
+        self.entries.get(&key(path)).filter(|entry| entry.file.is_none()).map(|entry| &*entry.path)
     }
 
     pub(crate) fn remove_file(&mut self, path: &str) {

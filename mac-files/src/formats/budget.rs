@@ -1,8 +1,9 @@
 //! Holds an input to the [limits](crate::limits) while it is unpacked.
 
 use super::Problem;
-use crate::MacFile;
-use crate::limits::{MAX_ENTRIES, MAX_FOLDER_DEPTH, MAX_UNPACKED_BYTES};
+use crate::limits::{MAX_ENTRIES, MAX_FOLDER_DEPTH, MAX_PATH_BYTES, MAX_UNPACKED_BYTES};
+use crate::volume::join;
+use crate::{MacFile, Volume};
 
 /// What an input has unpacked to so far.
 #[derive(Default)]
@@ -38,11 +39,27 @@ impl Budget {
     }
 }
 
-pub(crate) fn check_folder_depth(depth: usize) -> Result<(), Problem> {
-    if depth > MAX_FOLDER_DEPTH {
-        return Err(Problem::OverLimit(format!(
-            "nests folders deeper than the limit of {MAX_FOLDER_DEPTH}"
-        )));
-    }
-    Ok(())
+/// Each file in a folder keeps a copy of the folder's path, so that must be short.
+pub(crate) fn check_path(path: &str) -> Result<(), Problem> {
+    let excess = if path.split(':').count() > MAX_FOLDER_DEPTH {
+        format!("nests folders deeper than the limit of {MAX_FOLDER_DEPTH}")
+    } else if path.len() > MAX_PATH_BYTES {
+        format!("holds a path longer than the limit of {MAX_PATH_BYTES} bytes")
+    } else {
+        return Ok(());
+    };
+    Err(Problem::OverLimit(excess))
+}
+
+/// Makes a folder in `parent`, and gives its path.
+pub(crate) fn add_folder(
+    volume: &mut Volume,
+    parent: &str,
+    name: &str,
+    budget: &mut Budget,
+) -> Result<String, Problem> {
+    budget.spend(0)?;
+    let path = join(parent, &name.replace(':', "/"));
+    check_path(&path)?;
+    Ok(volume.add_folder(&path))
 }

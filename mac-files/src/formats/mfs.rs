@@ -20,6 +20,8 @@ impl From<MfsError> for Problem {
 fn read(_: &str, image: &[u8], budget: &mut Budget) -> Result<Volume, Problem> {
     let disk = MfsVolume::open_with_format(Cursor::new(image), ImageFormat::Raw)?;
     let mut volume = Volume::new(disk.info().name);
+    // The library reads a fork's whole chain of blocks, and damaged forks can all share one.
+    let mut room = image.len().saturating_mul(4);
     for entry in disk.files() {
         let size = (entry.data_len as usize).saturating_add(entry.rsrc_len as usize);
         if size > image.len() {
@@ -39,6 +41,8 @@ fn read(_: &str, image: &[u8], budget: &mut Budget) -> Result<Volume, Problem> {
             resources: disk.read_fork(&entry.name, Fork::Resource)?,
             name: entry.name,
         };
+        let held = file.data.capacity() + file.resources.capacity();
+        room = room.checked_sub(held).ok_or("its files together are larger than the disk")?;
         volume.add_file("", file);
     }
     Ok(volume)

@@ -16,7 +16,7 @@ mod run_length;
 mod stuffit;
 mod zip;
 
-pub(crate) use budget::{Budget, check_folder_depth};
+pub(crate) use budget::{Budget, add_folder, check_path};
 pub(crate) use lacking::lacking;
 
 use crate::{MacFile, OpenError, Volume};

@@ -1,13 +1,13 @@
 //! Zip archives, in which a Mac file is a plain member and an AppleDouble companion.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Cursor, Read};
 
 use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::apple_double::{self, MACOSX_FOLDER};
-use super::{Budget, Format, Problem, Shape, check_folder_depth, without_extension};
+use super::{Budget, Format, Problem, Shape, check_path, without_extension};
 use crate::volume::{join, split};
 use crate::{MacFile, Volume, mac_roman};
 
@@ -33,17 +33,20 @@ impl From<ZipError> for Problem {
 fn read(name: &str, bytes: &[u8], budget: &mut Budget) -> Result<Volume, Problem> {
     let mut archive = ZipArchive::new(Cursor::new(bytes))?;
     let mut volume = Volume::new(without_extension(name));
-    let mut files = BTreeMap::new();
+    let (mut folders, mut files) = (BTreeSet::new(), BTreeMap::new());
     let mut companions = Vec::new();
     for index in 0..archive.len() {
         let mut member = archive.by_index(index)?;
         let (path, is_in_macosx) = mac_path(member.name_raw())?;
+        if member.is_dir() {
+            if !is_in_macosx {
+                note_folder(&mut folders, &path, budget)?;
+            }
+            continue;
+        }
         let size = member.size();
         budget.spend(usize::try_from(size).unwrap_or(usize::MAX))?;
-        if member.is_dir() && !is_in_macosx {
-            volume.add_folder(&path);
-        }
-        if member.is_dir() || member.is_symlink() {
+        if member.is_symlink() {
             continue;
         }
         let mut contents = Vec::new();
@@ -54,17 +57,18 @@ fn read(name: &str, bytes: &[u8], budget: &mut Budget) -> Result<Volume, Problem
             return Err(Problem::Damaged(format!("{path} is not of its stated size")));
         }
         let (folder, name) = split(&path);
+        note_folder(&mut folders, folder, budget)?;
         match apple_double::owner_name(name).filter(|_| apple_double::is_double(&contents)) {
             Some(owner) => companions.push((join(folder, owner), contents)),
             None => drop(files.insert(path.clone(), MacFile::plain(name, contents))),
         }
     }
 
-    for path in files.keys() {
-        volume.add_folder(split(path).0);
+    for path in folders {
+        volume.add_folder(&path);
     }
     // Folders have companions too.
-    companions.retain(|(path, _)| !volume.has_folder(path));
+    companions.retain(|(path, _)| volume.folder(path).is_none());
     for (path, companion) in companions {
         let file = files.entry(path).or_insert_with_key(|path| MacFile::new(split(path).1));
         if let Err(error) = file.merge_apple_double(&companion) {
@@ -80,6 +84,19 @@ fn read(name: &str, bytes: &[u8], budget: &mut Budget) -> Result<Volume, Problem
     Ok(volume)
 }
 
+/// An archive need not list the folders above a member, but they count all the same.
+fn note_folder(
+    folders: &mut BTreeSet<String>,
+    mut path: &str,
+    budget: &mut Budget,
+) -> Result<(), Problem> {
+    while !path.is_empty() && folders.insert(path.to_owned()) {
+        budget.spend(0)?;
+        path = split(path).0;
+    }
+    Ok(())
+}
+
 /// A member's `Folder:Name` path, less any `__MACOSX`, and whether it had that.
 fn mac_path(raw: &[u8]) -> Result<(String, bool), Problem> {
     // Archivers on the classic Mac OS wrote names in Mac Roman.
@@ -88,8 +105,9 @@ fn mac_path(raw: &[u8]) -> Result<(String, bool), Problem> {
         .split('/')
         .filter(|name| !matches!(*name, "" | "." | ".."))
         .partition(|name| *name == MACOSX_FOLDER);
-    check_folder_depth(names.len())?;
     // A colon in a Unix name is a slash to the Mac.
     let names: Vec<String> = names.iter().map(|name| name.replace(':', "/")).collect();
-    Ok((names.join(":"), !macosx.is_empty()))
+    let path = names.join(":");
+    check_path(&path)?;
+    Ok((path, !macosx.is_empty()))
 }

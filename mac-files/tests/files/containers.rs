@@ -1,4 +1,3 @@
-use mac_files::limits::{MAX_FOLDER_DEPTH, MAX_NESTING};
 use mac_files::{MacFile, Volume};
 use macfs::ImageFormat;
 
@@ -171,21 +170,4 @@ fn formats_that_we_lack_are_named() {
         let in_archive = open(zip(&[("y", bytes)])).application(None).unwrap_err();
         assert!(in_archive.to_string().contains(format));
     }
-}
-
-#[test]
-fn nesting_stops_at_its_limit() {
-    let nested =
-        |depth| (1..depth).fold(application("A").to_mac_binary(), |inner, _| zip(&[("z", &inner)]));
-    assert_eq!(open(nested(MAX_NESTING)).containers().len(), MAX_NESTING);
-    assert!(refusal("z", nested(MAX_NESTING + 1)).contains("limit"));
-    assert!(refusal("z", zip(&[(&"d/".repeat(MAX_FOLDER_DEPTH + 1), b"")])).contains("limit"));
-}
-
-#[test]
-fn a_member_too_large_is_refused_before_it_is_unpacked() {
-    let mut bytes = zip(&[("big", b"x")]);
-    let directory = bytes.windows(4).position(|w| w == b"PK\x01\x02").unwrap();
-    bytes[directory + 27] = 0x7F;
-    assert!(refusal("z", bytes).contains("limit of 1024 MiB"));
 }

@@ -41,6 +41,19 @@ fn an_unzipped_folder_brings_its_other_mac_files() {
     assert_eq!(volume.application(None).unwrap().path, "Game");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_beside_an_application_is_not_followed() {
+    let top = tempfile::tempdir().unwrap();
+    write(&top.path().join("private"), b"not for the guest");
+    write(&top.path().join("Fun/Game"), b"");
+    std::os::unix::fs::symlink("../private", top.path().join("Fun/Link")).unwrap();
+    for name in ["Game", "Link"] {
+        write(&top.path().join(format!("Fun/._{name}")), &application(name).to_apple_double());
+    }
+    assert_eq!(paths(&Volume::open(top.path().join("Fun/Game")).unwrap()), ["Game"]);
+}
+
 #[test]
 fn a_missing_file_is_named() {
     let folder = tempfile::tempdir().unwrap();

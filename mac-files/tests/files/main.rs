@@ -5,5 +5,6 @@ mod build;
 mod containers;
 mod damage;
 mod host;
+mod limits;
 mod resource_forks;
 mod stuffit_archives;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::btree::{self, Record};
 use super::disk::{Disk, Fork};
 use crate::bytes::BigEndian;
-use crate::formats::{Budget, Problem, check_folder_depth};
+use crate::formats::{Budget, Problem, add_folder};
 use crate::volume::join;
 use crate::{FinderInfo, MacFile, Volume, mac_roman};
 
@@ -38,23 +38,18 @@ pub(super) fn read(disk: &Disk, budget: &mut Budget) -> Result<Volume, Problem> 
     }
 
     let mut volume = Volume::new(disk.name());
-    let mut folders = vec![(ROOT_FOLDER, String::new(), 0)];
-    while let Some((id, folder, depth)) = folders.pop() {
-        check_folder_depth(depth)?;
+    let mut folders = vec![(ROOT_FOLDER, String::new())];
+    while let Some((id, folder)) = folders.pop() {
         // Removing them means that a folder which claims to hold itself is still read once.
         for Record { key, data } in children.remove(&id).unwrap_or_default() {
             let name = mac_roman::decode(key.pascal_at(KEY_NAME).ok_or(UNREADABLE)?);
-            let path = join(&folder, &name);
             match data.u8_at(0) {
                 Some(FOLDER_RECORD) => {
-                    budget.spend(0)?;
-                    folders.push((
-                        data.u32_at(FOLDER_ID).ok_or(UNREADABLE)?,
-                        volume.add_folder(&path),
-                        depth + 1,
-                    ));
+                    let id = data.u32_at(FOLDER_ID).ok_or(UNREADABLE)?;
+                    folders.push((id, add_folder(&mut volume, &folder, &name, budget)?));
                 }
                 Some(FILE_RECORD) => {
+                    let path = join(&folder, &name);
                     let file = read_file(disk, name, data)
                         .ok_or_else(|| Problem::Damaged(format!("part of {path} is missing")))?;
                     budget.spend_on(&file)?;

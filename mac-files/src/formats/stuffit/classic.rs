@@ -1,8 +1,8 @@
 //! StuffIt 1 to 4: each file's header, then its forks. Two more kinds of header bracket a folder.
 
-use super::{BAD_ENTRY, CHECKSUM, Member, Packed, add_folder};
+use super::{BAD_ENTRY, CHECKSUM, Member, Packed};
 use crate::bytes::BigEndian;
-use crate::formats::{Budget, CUT_SHORT, Format, Problem, Shape, without_extension};
+use crate::formats::{Budget, CUT_SHORT, Format, Problem, Shape, add_folder, without_extension};
 use crate::{FinderInfo, MacFile, Volume, mac_roman};
 
 pub(crate) const FORMAT: Format = Format {

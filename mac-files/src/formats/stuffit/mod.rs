@@ -80,16 +80,3 @@ impl Member<'_> {
         Ok(())
     }
 }
-
-/// Makes a folder, and gives its path.
-fn add_folder(
-    volume: &mut Volume,
-    parent: &str,
-    name: &str,
-    budget: &mut Budget,
-) -> Result<String, Problem> {
-    budget.spend(0)?;
-    let path = crate::volume::join(parent, &name.replace(':', "/"));
-    super::check_folder_depth(path.split(':').count())?;
-    Ok(volume.add_folder(&path))
-}

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{BAD_ENTRY, Member, Packed, add_folder};
+use super::{BAD_ENTRY, Member, Packed};
 use crate::bytes::BigEndian;
-use crate::formats::{Budget, Format, Problem, Shape, without_extension};
+use crate::formats::{Budget, Format, Problem, Shape, add_folder, without_extension};
 use crate::{FinderInfo, MacFile, Volume, mac_roman};
 
 pub(crate) const FORMAT: Format = Format {
