@@ -33,7 +33,7 @@ traps! {
     0xA830/0x0314 HMGetMenuResID(menu: i16, id: Ptr<i16>) -> Status => |mac, menu, id| get_resource(mac, Some(menu), id);
 }
 
-pub(super) const HELP_IS_OFF: OsErr = OsErr(-850);
+const HELP_IS_OFF: OsErr = OsErr(-850);
 const NO_RESOURCE: i16 = -1;
 const GENEVA: i16 = 3;
 

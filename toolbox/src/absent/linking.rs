@@ -9,7 +9,7 @@ traps! {
     ) -> OsErr => |_, _, _, _, _, _, _, _| NO_PORT;
 }
 
-pub(super) const NO_PORT: OsErr = OsErr(-903);
+const NO_PORT: OsErr = OsErr(-903);
 
 fn ppc(mac: &mut Mac, selector: u16, block: Ptr) -> Trap {
     const INIT: u16 = 0;

@@ -32,7 +32,7 @@ traps! {
 
 const PRINT_ERR: Ptr<OsErr> = Ptr::at(0x944);
 /// The driver's file is not found.
-pub(super) const NO_PRINTER: OsErr = OsErr(-43);
+const NO_PRINTER: OsErr = OsErr(-43);
 
 record! {
     #[derive(Copy, Default)]

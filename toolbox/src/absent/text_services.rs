@@ -26,9 +26,9 @@ traps! {
     0xAA54/0x17 FindServiceWindow(place: Point, window: Ptr<u32>) -> i16 => find_service_window;
 }
 
-pub(super) const ALREADY_REGISTERED: OsErr = OsErr(-2503);
-pub(super) const NEVER_REGISTERED: OsErr = OsErr(-2504);
-pub(super) const NO_SUCH_DOCUMENT: OsErr = OsErr(-2505);
+const ALREADY_REGISTERED: OsErr = OsErr(-2503);
+const NEVER_REGISTERED: OsErr = OsErr(-2504);
+const NO_SUCH_DOCUMENT: OsErr = OsErr(-2505);
 const NO_INPUT_METHOD: OsErr = OsErr(-2524);
 
 const MOST_DOCUMENTS: u32 = 1000;

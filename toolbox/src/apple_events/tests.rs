@@ -36,7 +36,7 @@ fn a_list_holds_items_and_coerces_them_on_the_way_out() {
     call(mac, 0x0706, (0, 0, false, list));
     let (text, short) =
         (descriptor(mac, b"TEXT", b"70000"), descriptor(mac, b"shor", &[0xFF, 0xFE]));
-    assert_eq!(call(mac, 0x0609, (list, 2, text)), BAD_INDEX);
+    assert_eq!(call(mac, 0x0609, (list, 2, text)), OsErr(-1719));
     call(mac, 0x0609, (list, 0, text));
     call(mac, 0x0609, (list, 2, short));
     let mut get = |index: i32, wanted: &[u8; 4]| {
@@ -45,12 +45,12 @@ fn a_list_holds_items_and_coerces_them_on_the_way_out() {
     };
     assert_eq!(get(1, b"long"), (OsErr::NONE, Value::new(b"long", 70_000_i32.to_be_bytes())));
     assert_eq!(get(2, b"TEXT"), (OsErr::NONE, Value::new(b"TEXT", b"-2")));
-    assert_eq!(get(1, b"shor"), (COERCION_FAILED, Value::new(b"null", b"")));
-    assert_eq!(get(3, b"****").0, NO_SUCH_ITEM);
+    assert_eq!(get(1, b"shor"), (OsErr(-1700), Value::new(b"null", b"")));
+    assert_eq!(get(3, b"****").0, OsErr(-1701));
     call(mac, 0x040E, (list, 1));
     call(mac, 0x0407, (list, count));
     assert_eq!(mac.read(count), 1);
-    assert_eq!(call(mac, 0x0407, (text, count)), WRONG_TYPE);
+    assert_eq!(call(mac, 0x0407, (text, count)), OsErr(-1703));
 }
 
 #[test]
@@ -75,10 +75,7 @@ fn only_an_application_that_asks_is_sent_open_application() {
         install(mac, b"oapp", 7, OsErr::NONE, false);
         let event = mac.place(EventRecord::default());
         assert_eq!(mac.trap::<bool>(0xA970, (EVERY_EVENT, event)), is_sent);
-        assert_eq!(
-            call(mac, 0x021B, (event,)),
-            if is_sent { OsErr::NONE } else { NOT_AN_APPLE_EVENT }
-        );
+        assert_eq!(call(mac, 0x021B, (event,)), if is_sent { OsErr::NONE } else { OsErr(-1707) });
         assert_eq!(mac.read(REF_CON_SEEN) == 7, is_sent);
         assert!(!mac.trap::<bool>(0xA970, (EVERY_EVENT, event)));
     }
@@ -94,14 +91,14 @@ fn send_to(mac: &mut Mac, process: u64) -> OsErr {
 #[test]
 fn an_event_to_oneself_goes_to_the_best_handler_that_takes_it() {
     let mac = &mut boot();
-    assert_eq!(send_to(mac, 2), NOT_HANDLED);
+    assert_eq!(send_to(mac, 2), OsErr(-1708));
     install(mac, b"quit", 1, OsErr::NONE, true);
     install(mac, b"****", 2, OsErr(-128), false);
     assert_eq!((send_to(mac, 2), mac.read(REF_CON_SEEN)), (OsErr(-128), 2));
-    install(mac, b"quit", 3, NOT_HANDLED, false);
+    install(mac, b"quit", 3, OsErr(-1708), false);
     assert_eq!((send_to(mac, 2), mac.read(REF_CON_SEEN)), (OsErr::NONE, 1));
-    assert_eq!(send_to(mac, 77), processes::NO_SUCH_PROCESS);
-    assert_eq!(call(mac, 0x0720, (kind::EVENT, ResType(*b"odoc"), 0, false)), NO_SUCH_HANDLER);
+    assert_eq!(send_to(mac, 77), OsErr(-600));
+    assert_eq!(call(mac, 0x0720, (kind::EVENT, ResType(*b"odoc"), 0, false)), OsErr(-1717));
 }
 
 #[test]

@@ -51,7 +51,7 @@ pub(super) mod request {
     pub(crate) const REGISTER: i16 = -5;
 }
 
-pub(super) const BAD_INSTANCE: i32 = 0x8000_8001_u32 as i32;
+const BAD_INSTANCE: i32 = 0x8000_8001_u32 as i32;
 
 fn with_instance<R: Default>(mac: &mut Mac, id: Id, body: impl FnOnce(&mut Instance) -> R) -> R {
     mac.state.components.instance(id).map(body).unwrap_or_default()

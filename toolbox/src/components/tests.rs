@@ -1,6 +1,5 @@
 use mac_files::{Resource, ResourceFork};
 
-use super::calls::BAD_INSTANCE;
 use super::*;
 use crate::low_memory::CUR_AP_REF_NUM;
 use crate::memory;
@@ -45,7 +44,7 @@ fn subtract(mac: &mut Mac, instance: Id) -> i32 {
 fn the_system_has_no_components() {
     let mac = &mut boot();
     assert_eq!(mac.selector_trap::<Id>(DISPATCH, 0x21, (0, 0)), 0);
-    assert_eq!(subtract(mac, 0), BAD_INSTANCE);
+    assert_eq!(subtract(mac, 0) as u32, 0x8000_8001);
 }
 
 #[test]
@@ -54,9 +53,9 @@ fn a_call_reaches_the_component_with_its_storage_and_arguments() {
     let instance: Id = mac.selector_trap(DISPATCH, 0x21, (KIND, 0));
     mac.selector_trap::<()>(DISPATCH, 0x0D, (instance, 1000));
     assert_eq!(subtract(mac, instance), 1042);
-    assert_eq!(mac.selector_trap::<OsErr>(DISPATCH, 0x02, (*component,)), INSTANCES_EXIST);
+    assert_eq!(mac.selector_trap::<OsErr>(DISPATCH, 0x02, (*component,)), OsErr(-3001));
     assert_eq!(mac.selector_trap::<OsErr>(DISPATCH, 0x08, (instance,)), OsErr::NONE);
-    assert_eq!(subtract(mac, instance), BAD_INSTANCE);
+    assert_eq!(subtract(mac, instance) as u32, 0x8000_8001);
     assert_eq!(mac.selector_trap::<OsErr>(DISPATCH, 0x02, (*component,)), OsErr::NONE);
 }
 

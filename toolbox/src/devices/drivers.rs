@@ -32,6 +32,10 @@ pub(super) const NATIVE_DRIVERS: &[NativeDriver] = &[
     NativeDriver { name: ".SCSI00", ref_num: DISK_DRIVER, starts_open: true, serve: hard_disk },
 ];
 
+pub(super) fn native(ref_num: i16) -> Option<&'static NativeDriver> {
+    NATIVE_DRIVERS.iter().find(|native| native.ref_num == ref_num)
+}
+
 const IO_ERROR: OsErr = OsErr(-36);
 const PORT_NOT_CONFIGURED: OsErr = OsErr(-98);
 /// The status call that describes a drive.

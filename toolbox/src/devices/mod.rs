@@ -32,7 +32,7 @@ traps! {
         => |mac, request, word| transfer(mac, request, word, files::write);
 }
 
-pub(crate) const CONTROL_REFUSED: OsErr = OsErr(-17);
+const CONTROL_REFUSED: OsErr = OsErr(-17);
 pub(crate) const STATUS_REFUSED: OsErr = OsErr(-18);
 pub(crate) const READ_REFUSED: OsErr = OsErr(-19);
 const WRITE_REFUSED: OsErr = OsErr(-20);

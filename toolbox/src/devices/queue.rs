@@ -32,11 +32,15 @@ pub(super) fn install(mac: &mut Mac) {
 
 /// What a request asks for, by the trap that made it.
 fn operation(mac: &Mac, request: Ptr<IoRequest>) -> Operation {
+    const READ: u8 = 2;
+    const WRITE: u8 = 3;
+    const CONTROL: u8 = 4;
+
     let code = mac.read(request.cast::<ControlRequest>().code());
-    match mac.read(request.header().trap()) & 0xFF {
-        2 => Operation::Read,
-        3 => Operation::Write,
-        4 => Operation::Control(code),
+    match mac.read(request.header().trap()) as u8 {
+        READ => Operation::Read,
+        WRITE => Operation::Write,
+        CONTROL => Operation::Control(code),
         _ => Operation::Status(code),
     }
 }
@@ -91,10 +95,7 @@ pub(super) fn submit(mac: &mut Mac, request: Ptr<IoRequest>, word: TrapWord) -> 
         return Ok(());
     }
     wait_until(mac, |mac| mac.read(header.result()).0 <= 0)?;
-    match mac.read(header.result()) {
-        OsErr::NONE => Ok(()),
-        error => Err(error.into()),
-    }
+    mac.read(header.result()).into_result()
 }
 
 pub(super) fn wait_until(mac: &mut Mac, is_over: impl Fn(&Mac) -> bool) -> Trap {

@@ -1,6 +1,6 @@
 //! The unit table, and the drivers in it: the built-in ones, and an application's own.
 
-use super::drivers::NATIVE_DRIVERS;
+use super::drivers::{NATIVE_DRIVERS, native};
 use super::{BAD_UNIT, IoRequest, Operation, Progress, STILL_OPEN, UNIT_EMPTY, queue};
 use crate::guest::Queue;
 use crate::memory::{self, SYS_ZONE};
@@ -49,6 +49,8 @@ const U_TABLE_BASE: Ptr<Ptr<Handle<Dce>>> = Ptr::at(0x11C);
 const UNIT_NTRY_CNT: Ptr<i16> = Ptr::at(0x1D2);
 const UNITS: i16 = 64;
 
+/// The flags that an entry takes from its driver's header.
+const FROM_DRIVER: u16 = 0xFF00;
 pub(super) const READS: u16 = 0x0100;
 pub(super) const WRITES: u16 = 0x0200;
 pub(super) const TAKES_CONTROL: u16 = 0x0400;
@@ -92,8 +94,7 @@ impl Ptr<Dce> {
         };
         // A built-in driver's header has no routines.
         if offset == 0 {
-            let native = NATIVE_DRIVERS.iter().find(|native| native.ref_num == ref_num);
-            return (native.ok_or(UNIT_EMPTY)?.serve)(mac, operation, request);
+            return (native(ref_num).ok_or(UNIT_EMPTY)?.serve)(mac, operation, request);
         }
         let returned = mac.call_with_registers(code.byte_add(offset.into()), |registers| {
             registers.d[0] = 0;
@@ -165,10 +166,10 @@ fn remove_driver(mac: &mut Mac, ref_num: i16) -> Trap {
 /// The entry of the driver with this name. One in a `DRVR` resource is installed first, as the unit
 /// with that resource's ID.
 pub(super) fn find_driver(mac: &mut Mac, name: &[u8]) -> Trap<Option<Ptr<Dce>>> {
-    let installed = (0..mac.read(UNIT_NTRY_CNT)).filter_map(|unit| dce(mac, !unit).ok());
+    let mut installed = (0..mac.read(UNIT_NTRY_CNT)).filter_map(|unit| dce(mac, !unit).ok());
     let has_name =
         |dce: &Ptr<Dce>| mac.read::<Str255>(dce.code(mac).after()).eq_ignore_ascii_case(name);
-    if let Some(dce) = installed.into_iter().find(has_name) {
+    if let Some(dce) = installed.find(has_name) {
         return Ok(Some(dce));
     }
     let Some(code) = resources::get_named_resource(mac, ResType::new(b"DRVR"), name)?.non_nil()
@@ -190,7 +191,7 @@ pub(super) fn open(mac: &mut Mac, dce: Ptr<Dce>, request: Ptr<IoRequest>) -> Tra
     }
     let Driver { flags, delay, event_mask, menu, .. } = mac.read(dce.code(mac));
     mac.update(dce, |old| Dce {
-        flags: flags & 0xFF00 | old.flags & IN_RAM | OPEN,
+        flags: flags & FROM_DRIVER | old.flags & IN_RAM | OPEN,
         delay,
         event_mask,
         menu,
@@ -206,9 +207,7 @@ pub(super) fn close(mac: &mut Mac, dce: Ptr<Dce>, request: Ptr<IoRequest>) -> Tr
     if dce.has(mac, OPEN) {
         queue::wait_until(mac, |mac| mac.read(dce.requests().head()).is_nil())?;
         dce.enter(mac, Operation::Close, request, false)?;
-        let is_ref_num = |native: &&super::NativeDriver| native.ref_num == mac.read(dce.ref_num());
-        let stays_open =
-            NATIVE_DRIVERS.iter().find(is_ref_num).is_some_and(|native| native.starts_open);
+        let stays_open = native(mac.read(dce.ref_num())).is_some_and(|native| native.starts_open);
         dce.set(mac, OPEN, stays_open);
     }
     Ok(())

@@ -43,9 +43,10 @@ const SIGN: u8 = 0x80;
 
 /// The destination, then the source.
 fn operands(mac: &mut Mac, call: Operation) -> StatusAnd<[Wide; 2]> {
-    let destination = Format::Extended.load(mac, call.destination);
-    let source = Format::of(call.opword).load(mac, call.source);
-    (destination.status | source.status).and([destination.value, source.value])
+    both(
+        Format::Extended.load(mac, call.destination),
+        Format::of(call.opword).load(mac, call.source),
+    )
 }
 
 /// Applies `operation` to operands that are not NaNs, and keeps the exceptions of loading them.
@@ -197,7 +198,7 @@ fn copy_sign(mac: &mut Mac, number: Ptr, signed: Ptr) {
 fn next_after(mac: &mut Mac, opword: u32, number: Ptr, toward: Ptr) -> Trap {
     let format = Format::of(opword);
     let (x, y) = (format.load(mac, number), format.load(mac, toward));
-    let result = apply((x.status | y.status).and([x.value, y.value]), |[x, y]| {
+    let result = apply(both(x, y), |[x, y]| {
         // The least step of the wide format, rounded on in its direction, is one step of this.
         let next = match x.partial_cmp(&y) {
             Some(Ordering::Less) => format.round(x.next_up().value, Round::TowardPositive),

@@ -58,11 +58,10 @@ fn exp2_less_1(x: Wide) -> Wide {
 fn raise(format: Format) -> impl Fn(&mut Mac, u32, Ptr, Ptr) -> Trap {
     move |mac, opword, exponent, base| {
         let (x, y) = (Format::Extended.load(mac, base), format.load(mac, exponent));
-        let operands = (x.status | y.status).and([x.value, y.value]);
         if format == Format::Integer {
             mac.charge(Work::SanePowerBit, y.value.ilogb());
         }
-        let result = apply(operands, |[x, y]| power(x, y));
+        let result = apply(both(x, y), |[x, y]| power(x, y));
         Operation::new(opword, exponent, base).deliver(mac, Format::Extended, result)
     }
 }
@@ -93,16 +92,13 @@ fn financial(
 ) -> impl Fn(&mut Mac, u32, Ptr, Ptr, Ptr) -> Trap {
     move |mac, opword, second_source, source, destination| {
         let [rate, periods] = [second_source, source].map(|at| Format::Extended.load(mac, at));
-        let result = apply(
-            (rate.status | periods.status).and([rate.value, periods.value]),
-            |[rate, periods]| {
-                let is_flat = rate.is_zero() || periods.is_zero();
-                let growth =
-                    if is_flat { Wide::ZERO } else { times(periods, log2_of_1_plus(rate).value) };
-                let value = function(rate, periods, growth);
-                if rate < -one() || value.is_nan() { invalid(Cause::Finance) } else { exact(value) }
-            },
-        );
+        let result = apply(both(rate, periods), |[rate, periods]| {
+            let is_flat = rate.is_zero() || periods.is_zero();
+            let growth =
+                if is_flat { Wide::ZERO } else { times(periods, log2_of_1_plus(rate).value) };
+            let value = function(rate, periods, growth);
+            if rate < -one() || value.is_nan() { invalid(Cause::Finance) } else { exact(value) }
+        });
         Operation { opword, second_source, source, destination }.deliver(
             mac,
             Format::Extended,

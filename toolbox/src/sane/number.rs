@@ -52,6 +52,11 @@ pub(super) fn exact(value: Wide) -> Outcome {
     Exceptions::OK.and(value)
 }
 
+/// Two operands, with the exceptions of loading either.
+pub(super) fn both(first: Outcome, second: Outcome) -> StatusAnd<[Wide; 2]> {
+    (first.status | second.status).and([first.value, second.value])
+}
+
 pub(super) fn whole(number: impl Into<i128>) -> Wide {
     Wide::from_i128(number.into()).value
 }

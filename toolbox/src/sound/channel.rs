@@ -1,6 +1,7 @@
 //! Sound channels and their queues of commands.
 
-use super::commands::{self, Player};
+use super::commands;
+use super::player::{LOAD_PERCENT, Player};
 use super::{BAD_CHANNEL, NOT_ENOUGH_HARDWARE, QUEUE_FULL, RESOURCE_PROBLEM, wait_while};
 use crate::memory::{dispose_ptr, new_ptr};
 use crate::prelude::*;
@@ -205,8 +206,8 @@ fn snd_control(mac: &mut Mac, synthesizer: i16, command: Ptr<Command>) -> Trap {
     match mac.read(command.code()) {
         AVAILABLE => mac.write(command.word(), 1),
         VERSION => mac.write(command.long(), 0x0002_0000),
-        TOTAL_LOAD => mac.write(command.word(), (channels + 1) * commands::LOAD_PERCENT),
-        LOAD => mac.write(command.word(), commands::LOAD_PERCENT),
+        TOTAL_LOAD => mac.write(command.word(), (channels + 1) * LOAD_PERCENT),
+        LOAD => mac.write(command.word(), LOAD_PERCENT),
         _ => {}
     }
     Ok(())

@@ -3,8 +3,9 @@
 use emu_core::via::port_a;
 
 use super::channel::{ChannelPtr, is_busy, open_channels, player};
-use super::commands::{BUFFER, DoubleBufferHeader, LOAD_PERCENT, SOUND, snd_play_double_buffer};
+use super::commands::{BUFFER, SOUND};
 use super::header::resource_commands;
+use super::player::{DoubleBufferHeader, LOAD_PERCENT, snd_play_double_buffer};
 use super::voice::FULL_AMPLITUDE;
 use super::{BAD_FORMAT, NOT_ENOUGH_HARDWARE, set_volume};
 use crate::low_memory::SD_VOLUME;

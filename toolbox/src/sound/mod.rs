@@ -9,6 +9,7 @@ mod dispatch;
 mod driver;
 mod header;
 mod play;
+mod player;
 #[cfg(test)]
 mod tests;
 mod voice;
@@ -69,7 +70,7 @@ pub(crate) fn vertical_blank(mac: &mut Mac) -> Trap {
     let mix = &mut [0; SAMPLES_PER_FRAME];
     let mut sounding = play::render_beep(mac, mix) | driver::render(mac, mix)?;
     for channel in channel::open_channels(mac) {
-        sounding |= commands::render(mac, channel, mix)?;
+        sounding |= player::render(mac, channel, mix)?;
     }
     if sounding | std::mem::replace(&mut mac.state.sound.sounding, sounding) {
         output(mac, mix, sounding);

@@ -24,6 +24,7 @@ pub(crate) fn sys_beep(mac: &mut Mac, ticks: i16) -> Trap {
     const NOTE: u8 = 76;
     const SHORTEST: i16 = 5;
     const LONGEST: i16 = 120;
+    const INTERRUPT_MASK: u16 = 0x0700;
     if mac.state.sound.beep_disabled {
         return Ok(());
     }
@@ -31,7 +32,6 @@ pub(crate) fn sys_beep(mac: &mut Mac, ticks: i16) -> Trap {
     mac.state.sound.beep =
         Some(Beep { voice: Voice::square(frequency_of(NOTE)), ticks, ticks_left: ticks });
     // With the vertical blank masked, the beep must wait for the caller and not the other way round.
-    const INTERRUPT_MASK: u16 = 0x0700;
     wait_while(mac, |mac| {
         mac.state.sound.beep.is_some() && mac.machine.view().sr() & INTERRUPT_MASK == 0
     })

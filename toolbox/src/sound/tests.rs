@@ -12,7 +12,7 @@ const SND_PLAY: u16 = 0xA805;
 const SND_DO_COMMAND: u16 = 0xA803;
 const SND_DO_IMMEDIATE: u16 = 0xA804;
 /// `ApplScratch`.
-pub(super) const SCRATCH: Ptr<u32> = Ptr::at(0xA78);
+const SCRATCH: Ptr<u32> = Ptr::at(0xA78);
 
 /// The samples of the next frames in which the speaker is on.
 pub(super) fn listen(mac: &mut Mac, frames: usize) -> Vec<u8> {
@@ -107,7 +107,7 @@ fn a_paused_channel_fills_its_queue_and_can_be_flushed_and_quieted() {
     let channel = channel(mac);
     at_once(mac, channel, PAUSE);
     let results: Vec<_> = (0..129).map(|_| queue(mac, channel, WAIT, 2000, 0)).collect();
-    assert_eq!(results[127..], [OsErr::NONE, QUEUE_FULL]);
+    assert_eq!(results[127..], [OsErr::NONE, OsErr(-203)]);
     at_once(mac, channel, RESUME);
     mac.pass_ticks(2);
     for code in [FLUSH, QUIET] {
@@ -139,7 +139,7 @@ fn mistakes_get_their_documented_codes() {
     let mac = &mut boot();
     let (closed, rubbish) = (channel(mac), handle_with_bytes::<u8>(mac, &[7; 30]).unwrap());
     assert_eq!(mac.trap::<OsErr>(0xA801, (closed, true)), OsErr::NONE);
-    assert_eq!(at_once(mac, closed, QUIET), BAD_CHANNEL);
-    assert_eq!(mac.trap::<OsErr>(SND_PLAY, (0, rubbish, false)), BAD_FORMAT);
-    assert_eq!(mac.trap::<OsErr>(SND_PLAY, (0, 0, false)), RESOURCE_PROBLEM);
+    assert_eq!(at_once(mac, closed, QUIET), OsErr(-205));
+    assert_eq!(mac.trap::<OsErr>(SND_PLAY, (0, rubbish, false)), OsErr(-206));
+    assert_eq!(mac.trap::<OsErr>(SND_PLAY, (0, 0, false)), OsErr(-204));
 }
