@@ -1,6 +1,6 @@
 use mac_files::{Resource, ResourceFork};
 
-use super::descriptor::{Descriptor, Value};
+use super::descriptor::{Descriptor, Items, Value};
 use super::*;
 use crate::events::{EVERY_EVENT, EventRecord};
 use crate::processes;
@@ -116,4 +116,49 @@ fn the_object_library_is_lent_tables_and_given_its_selectors() {
     let library = code(mac, &[0x205F, 0x588F, 0x3E80, 0x4ED0]);
     call(mac, 0x0500, (ResType(*b"selh"), library, false));
     assert_eq!(call(mac, 0x023A, (0,)), OsErr(0x023A));
+}
+
+#[test]
+fn no_damaged_list_record_or_event_panics() {
+    use fuzzing::{mutate, pick};
+    const KINDS: [&[u8; 4]; 13] = [
+        b"list", b"reco", b"aevt", b"****", b"TEXT", b"bool", b"enum", b"shor", b"long", b"sing",
+        b"doub", b"exte", b"comp",
+    ];
+
+    let members = [
+        (b"----", Items::list([Value::new(b"long", [0, 0, 1, 2])])),
+        (b"text", Value::new(b"TEXT", b"-1.5e3")),
+        (b"real", Value::new(b"exte", [0x40, 0, 0xC0, 0, 0, 0, 0, 0, 0, 0])),
+    ];
+    let attributes = [
+        (b"evcl", Value::new(b"type", b"aevt")),
+        (b"evid", Value::new(b"type", b"quit")),
+        (b"addr", Value::new(b"psn ", 2_u64.to_be_bytes())),
+    ];
+    let [members, attributes] =
+        [members, attributes].map(|items| items.map(|(key, value)| (ResType(*key), value)).into());
+    let intact = Items { attributes, members }.into_value(kind::EVENT).data;
+
+    let mut results = std::collections::BTreeSet::new();
+    fuzzing::run(2, |random, _| {
+        let mac = &mut boot();
+        let [list, out] = [(); 2].map(|()| mac.place(Descriptor::NULL));
+        for _ in 0..150 {
+            let damaged = Value::new(pick(random, &KINDS[..3]), mutate(random, &intact));
+            let made = damaged.allocate(mac).unwrap();
+            mac.write(list, made);
+            let (index, wanted) = (random.i32(-1..5), ResType(*pick(random, &KINDS)));
+            let codes = [
+                call(mac, 0x0A0B, (list, index, wanted, 0, out)),
+                call(mac, 0x0603, (list, wanted, out)),
+                call(mac, 0x0D17, (list, out, 3, 0_i16, 0, 0, 0)),
+                call(mac, 0x0609, (list, index, list)),
+                call(mac, 0x040E, (list, index)),
+            ];
+            results.extend(codes.map(|code| code.0));
+        }
+    });
+    // Some were served, some were corrupt, and some events were sound enough to be dispatched.
+    assert!([0, -1702, -1708].iter().all(|code| results.contains(code)), "{results:?}");
 }

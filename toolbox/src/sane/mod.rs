@@ -12,6 +12,8 @@ mod series;
 #[cfg(test)]
 mod tests;
 mod text;
+#[cfg(test)]
+mod text_tests;
 
 pub(crate) use decimal::{fixed_digits, sign_of, store_digits};
 

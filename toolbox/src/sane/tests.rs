@@ -1,13 +1,11 @@
-use super::decimal::{DecForm, Decimal};
 use super::environment::FP_STATE;
 use super::format::Extended;
 use crate::prelude::*;
 use crate::testing::{boot, code, numbers};
 
-const FP68K: u16 = 0xA9EB;
+pub(super) const FP68K: u16 = 0xA9EB;
 const ELEMS68K: u16 = 0xA9EC;
-const PACK_7: u16 = 0xA9EE;
-const DOUBLE: u16 = 0x0800;
+pub(super) const DOUBLE: u16 = 0x0800;
 const INTEGER: u16 = 0x2000;
 const COMP: u16 = 0x3000;
 const ADD: u16 = 0;
@@ -20,7 +18,7 @@ const DIVIDE_BY_ZERO: u16 = 0x0800;
 const INEXACT: u16 = 0x1000;
 const DOUBLE_PRECISION: u16 = 0x20;
 
-fn extended(mac: &mut Mac, value: f64) -> Ptr<Extended> {
+pub(super) fn extended(mac: &mut Mac, value: f64) -> Ptr<Extended> {
     let (source, number) = (mac.place(value.to_bits()), mac.place([0_u8; 10]));
     mac.trap::<()>(FP68K, (source, number, DOUBLE | Z2X));
     number.cast()
@@ -232,53 +230,6 @@ fn powers_and_interest() {
     for (opword, expected) in [(0xC014_u16, 1.5625), (0xC016, 1.44)] {
         mac.trap::<()>(ELEMS68K, (rate, periods, result, opword));
         assert_eq!(double(mac, result), expected);
-    }
-}
-
-#[test]
-fn numbers_are_formatted_in_both_styles() {
-    let mac = &mut boot();
-    let (decimal, text) = (mac.place(Decimal::new(false, "", 0)), mac.place(Str255::default()));
-    for (value, is_fixed, digits, expected) in [
-        (123.456, true, 2, "123.46"),
-        (-0.004, true, 2, "-0.00"),
-        (0.125, true, 2, "0.12"),
-        (1250.0, true, -2, "1200"),
-        (9.996, false, 3, " 1.00e+1"),
-        (-2.5e-300, false, 1, "-2e-300"),
-        (0.0, false, 2, " 0.0e+0"),
-        (1e30, true, 0, "?"),
-        (f64::INFINITY, true, 0, "INF"),
-    ] {
-        let (form, number) =
-            (mac.place(DecForm { is_fixed, unused: 0, digits }), extended(mac, value));
-        mac.trap::<()>(FP68K, (form, number, decimal, 0x0B_u16));
-        mac.trap::<()>(PACK_7, (form, decimal, text, 3_u16));
-        assert_eq!(mac.read(text).to_string(), expected);
-    }
-}
-
-#[test]
-fn the_scanner_takes_the_longest_number() {
-    let mac = &mut boot();
-    let (decimal, is_prefix, number) =
-        (mac.place(Decimal::new(false, "", 0)), mac.place(false), mac.place(0_u64));
-    for (text, end, prefix, value) in [
-        ("12", 3, true, 12.0),
-        ("12E-", 3, true, 12.0),
-        (" -0.10e-3x", 10, false, -0.1e-3),
-        ("inF", 4, true, f64::INFINITY),
-        ("1e9999", 7, true, f64::INFINITY),
-        ("x", 1, false, f64::from_bits(0x7FF8_0220 << 32)),
-    ] {
-        let (string, index) = (mac.place(Str255::new(text)), mac.place(1_i16));
-        mac.trap::<()>(PACK_7, (string, index, decimal, is_prefix, 2_u16));
-        mac.trap::<()>(FP68K, (decimal, number, DOUBLE | 9));
-        assert_eq!(
-            (mac.read(index), mac.read(is_prefix), mac.read(number)),
-            (end, prefix, value.to_bits()),
-            "{text}"
-        );
     }
 }
 

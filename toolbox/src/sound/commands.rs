@@ -20,10 +20,10 @@ const AMPLITUDE: u16 = 43;
 const GET_AMPLITUDE: u16 = 45;
 const VOLUME: u16 = 46;
 const GET_VOLUME: u16 = 47;
-const WAVE_TABLE: u16 = 60;
+pub(super) const WAVE_TABLE: u16 = 60;
 pub(super) const SOUND: u16 = 80;
 pub(super) const BUFFER: u16 = 81;
-const RATE: u16 = 82;
+pub(super) const RATE: u16 = 82;
 const GET_RATE: u16 = 85;
 
 /// Starts a command at once. One that means nothing to this synthesizer is ignored, as documented.

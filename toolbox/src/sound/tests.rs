@@ -1,7 +1,9 @@
 //! What reaches the speaker, and when.
 
 use super::channel::{ChannelPtr, Command};
-use super::commands::{BUFFER, CALL_BACK, FLUSH, NOTE, PAUSE, QUIET, RESUME, WAIT};
+use super::commands::{
+    BUFFER, CALL_BACK, FLUSH, NOTE, PAUSE, QUIET, RATE, RESUME, SOUND, WAIT, WAVE_TABLE,
+};
 use super::voice::OUTPUT_RATE;
 use super::*;
 use crate::low_memory::TICKS;
@@ -142,4 +144,62 @@ fn mistakes_get_their_documented_codes() {
     assert_eq!(at_once(mac, closed, QUIET), OsErr(-205));
     assert_eq!(mac.trap::<OsErr>(SND_PLAY, (0, rubbish, false)), OsErr(-206));
     assert_eq!(mac.trap::<OsErr>(SND_PLAY, (0, 0, false)), OsErr(-204));
+}
+
+/// A resource of each format and with each kind of header. Each plays it, and then notes on it.
+fn sounds_of_every_kind() -> Vec<Vec<u8>> {
+    let standard: &[u16] = &[0, 0, 0, 40, 0x2B77, 0x45D1, 0, 4, 0, 30, 60];
+    let extended = |encoding: u16, bits, compression| {
+        let mut header = vec![0, 0, 0, 2, 0xAC44, 0, 0, 2, 0, 9, encoding << 8 | 60, 0, 10];
+        header.resize(32, 0);
+        (header[24], header[28], header[31]) = (bits, compression, bits);
+        header
+    };
+    let headers =
+        [standard.to_vec(), extended(0xFF, 16, 0), extended(0xFE, 8, 0), extended(0xFE, 8, 3)];
+    let resource = |(start, header): (&[u16], &Vec<u16>)| {
+        let at = 2 * start.len() as u16 + 2 + 8 * 7;
+        let commands = [
+            [0x8000 | BUFFER, 0, 0, at],
+            [0x8000 | SOUND, 0, 0, at],
+            [NOTE, 8, 0xFF00, 72],
+            [RATE, 0, 2, 0],
+            [WAIT, 4, 0, 0],
+            [0x8000 | WAVE_TABLE, 32, 0, at + 22],
+            [NOTE, 8, 0, 69],
+        ];
+        let words = [start, &[7], commands.as_flattened(), header, &[0x40C0; 20]].concat();
+        words.iter().flat_map(|word| word.to_be_bytes()).collect()
+    };
+    let starts: [&[u16]; 2] = [&[1, 1, 5, 0, 0x80], &[2, 0]];
+    starts
+        .into_iter()
+        .flat_map(|start| headers.iter().map(move |header| (start, header)))
+        .map(resource)
+        .collect()
+}
+
+#[test]
+fn no_damaged_sound_panics_or_stalls() {
+    /// A command may write anywhere, so even the calls around it can fail.
+    fn play(mac: &mut Mac, bytes: &[u8]) -> Trap<OsErr> {
+        let sound: Handle = handle_with_bytes(mac, bytes)?;
+        let channel = channel::open(mac, Ptr::NIL, Ptr::NIL)?;
+        let result = mac.try_trap(SND_PLAY, (channel, sound, true))?;
+        (0..2).try_for_each(|_| wait_for_tick(mac))?;
+        channel::snd_dispose_channel(mac, channel, true).map(|()| result)
+    }
+
+    let (sounds, mut results) = (sounds_of_every_kind(), Vec::new());
+    let mac = &mut boot();
+    assert!(sounds.iter().all(|sound| play(mac, sound) == Ok(OsErr::NONE)));
+    fuzzing::run(4, |random, _| {
+        let mac = &mut boot();
+        for _ in 0..100 {
+            let intact = fuzzing::pick(random, &sounds);
+            let Ok(result) = play(mac, &fuzzing::mutate(random, &intact)) else { break };
+            results.extend((!results.contains(&result)).then_some(result));
+        }
+    });
+    assert!(results.contains(&OsErr::NONE) && results.contains(&OsErr(-206)));
 }
