@@ -3,8 +3,8 @@
 use super::descriptor::{Descriptor, Items, Value, dispose, give};
 use super::handlers::{self, Handler, Purpose};
 use super::{COERCION_FAILED, kind};
-use crate::memory;
 use crate::prelude::*;
+use crate::{memory, sane};
 
 traps! {
     0xA816/0x0A02 AECoercePtr(kind: ResType, data: Ptr, size: u32, wanted: ResType, result: Ptr<Descriptor>)
@@ -63,8 +63,19 @@ fn built_in(value: Value, wanted: ResType) -> Option<Vec<u8>> {
             b"type" | b"enum" | b"keyw" | b"prop" | b"sign",
             b"type" | b"enum" | b"keyw" | b"prop",
         ) => Some(value.data),
+        (b"enum", b"bool") => {
+            from_number(to_number(&Value::new(value.data.first_chunk()?, []))?, wanted)
+        }
+        (b"bool", b"enum") => {
+            Some(if *value.data.first()? == 0 { b"fals" } else { b"true" }.into())
+        }
         _ => from_number(to_number(&value)?, wanted),
     }
+}
+
+/// Whether a double of this size still tells each whole number from the next.
+fn is_exact(number: &f64) -> bool {
+    number.abs() < (1_u64 << f64::MANTISSA_DIGITS) as f64
 }
 
 fn to_number(value: &Value) -> Option<f64> {
@@ -78,6 +89,8 @@ fn to_number(value: &Value) -> Option<f64> {
         b"magn" => u32::from_be_bytes(*data.first_chunk()?).into(),
         b"sing" => f32::from_be_bytes(*data.first_chunk()?).into(),
         b"doub" => f64::from_be_bytes(*data.first_chunk()?),
+        b"exte" => sane::double_of(*data.first_chunk()?),
+        b"comp" => Some(i64::from_be_bytes(*data.first_chunk()?) as f64).filter(is_exact)?,
         b"TEXT" => str::from_utf8(data).ok()?.trim().parse().ok()?,
         _ => return None,
     })
@@ -93,6 +106,8 @@ fn from_number(number: f64, wanted: ResType) -> Option<Vec<u8>> {
         b"magn" => u32::try_from(whole).ok()?.to_be_bytes().into(),
         b"sing" => (number as f32).to_be_bytes().into(),
         b"doub" => number.to_be_bytes().into(),
+        b"exte" => sane::extended_of(number),
+        b"comp" if is_exact(&number) => whole.to_be_bytes().into(),
         b"TEXT" => number.to_string().into(),
         _ => return None,
     })

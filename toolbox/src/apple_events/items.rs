@@ -25,7 +25,7 @@ traps! {
         list: Descriptor, index: i32, wanted: ResType, key: Ptr<ResType>, kind: Ptr<ResType>, buffer: Ptr,
         room: i32, size: Ptr<u32>,
     ) -> Status => |mac: &mut Mac, list, index, wanted, key, kind, buffer, room, size| {
-        tell_key(mac, list, index, key).and_then(|()| get_bytes(Index)(mac, list, index, wanted, kind, buffer, room, size))
+        get_nth(mac, list, index, wanted, key).map(|value| copy_out(mac, &value, kind, buffer, room, size))
     };
     0xA816/0x0E11 AEGetParamPtr(
         list: Descriptor, key: ResType, wanted: ResType, kind: Ptr<ResType>, buffer: Ptr, room: i32, size: Ptr<u32>,
@@ -35,7 +35,7 @@ traps! {
     ) -> Status => get_bytes(Attribute);
     0xA816/0x0A0B AEGetNthDesc(list: Descriptor, index: i32, wanted: ResType, key: Ptr<ResType>, result: Ptr<Descriptor>)
         -> Status => |mac: &mut Mac, list, index, wanted, key, result| {
-            tell_key(mac, list, index, key).and(get_descriptor(Index)(mac, list, index, wanted, result))
+            give(mac, result, |mac| get_nth(mac, list, index, wanted, key))
         };
     0xA816/0x0812 AEGetParamDesc(list: Descriptor, key: ResType, wanted: ResType, result: Ptr<Descriptor>) -> Status
         => get_descriptor(Key);
@@ -95,10 +95,6 @@ fn count_items(mac: &mut Mac, list: Descriptor, count: Ptr<u32>) -> Trap {
     items_of(mac, list).map(|items| mac.write_unless_nil(count, items.members.len() as u32))
 }
 
-fn tell_key(mac: &mut Mac, list: Descriptor, index: i32, key: Ptr<ResType>) -> Trap {
-    item_at(mac, list, Index(index)).map(|(found, _)| mac.write_unless_nil(key, found))
-}
-
 pub(super) fn put(mac: &mut Mac, list: Descriptor, place: Place, value: Value) -> Trap {
     let mut items = items_of(mac, list)?;
     match (place, place.find(&mut items)) {
@@ -143,17 +139,41 @@ fn get(mac: &mut Mac, list: Descriptor, place: Place, wanted: ResType) -> Trap<V
     coerce(mac, value, wanted)
 }
 
+/// An item by its index, whose keyword the caller is told too.
+fn get_nth(
+    mac: &mut Mac,
+    list: Descriptor,
+    index: i32,
+    wanted: ResType,
+    key: Ptr<ResType>,
+) -> Trap<Value> {
+    let (found, value) = item_at(mac, list, Index(index))?;
+    mac.write_unless_nil(key, found);
+    coerce(mac, value, wanted)
+}
+
+/// Gives the caller as much of a value as it has room for, with the type and the whole size.
+fn copy_out(
+    mac: &mut Mac,
+    value: &Value,
+    kind: Ptr<ResType>,
+    buffer: Ptr,
+    room: i32,
+    size: Ptr<u32>,
+) {
+    let fitting = &value.data[..value.data.len().min(room.max(0) as usize)];
+    mac.write_bytes(buffer, fitting);
+    mac.charge(Work::ByteMoved, fitting.len());
+    mac.write_unless_nil(kind, value.kind);
+    mac.write_unless_nil(size, value.data.len() as u32);
+}
+
 fn get_bytes<P>(
     place: fn(P) -> Place,
 ) -> impl Fn(&mut Mac, Descriptor, P, ResType, Ptr<ResType>, Ptr, i32, Ptr<u32>) -> Trap {
     move |mac, list, at, wanted, kind, buffer, room, size| {
-        let value = get(mac, list, place(at), wanted)?;
-        let fitting = &value.data[..value.data.len().min(room.max(0) as usize)];
-        mac.write_bytes(buffer, fitting);
-        mac.charge(Work::ByteMoved, fitting.len());
-        mac.write_unless_nil(kind, value.kind);
-        mac.write_unless_nil(size, value.data.len() as u32);
-        Ok(())
+        get(mac, list, place(at), wanted)
+            .map(|value| copy_out(mac, &value, kind, buffer, room, size))
     }
 }
 

@@ -162,3 +162,38 @@ fn no_damaged_list_record_or_event_panics() {
     // Some were served, some were corrupt, and some events were sound enough to be dispatched.
     assert!([0, -1702, -1708].iter().all(|code| results.contains(code)), "{results:?}");
 }
+
+#[test]
+fn booleans_and_the_wide_numbers_have_their_documented_coercions() {
+    const MINUS_THREE: &[u8] = &[0xC0, 0, 0xC0, 0, 0, 0, 0, 0, 0, 0];
+    let (mac, comp) = (&mut boot(), (-3_i64).to_be_bytes());
+    let result = mac.place(Descriptor::NULL);
+    let pairs = [
+        [Value::new(b"enum", b"true"), Value::new(b"bool", [1])],
+        [Value::new(b"enum", b"fals"), Value::new(b"bool", [0])],
+        [Value::new(b"exte", MINUS_THREE), Value::new(b"shor", [0xFF, 0xFD])],
+        [Value::new(b"comp", comp), Value::new(b"TEXT", b"-3")],
+    ];
+    for (from, to) in pairs.iter().flat_map(|[a, b]| [(a, b), (b, a)]) {
+        let original = descriptor(mac, &from.kind.0, &from.data);
+        assert_eq!(call(mac, 0x0603, (original, to.kind, result)), OsErr::NONE, "{from:?}");
+        assert_eq!(&mac.read(result).value(mac).unwrap(), to);
+    }
+}
+
+#[test]
+fn getting_an_item_searches_its_list_once() {
+    let mac = &mut boot();
+    mac.machine.set_sr(0x2700);
+    let [short, long] = [1, 21].map(|count| {
+        let list = Items::list(vec![Value::new(b"bool", [1]); count]);
+        let list = descriptor(mac, b"list", &list.data);
+        mac.settle().unwrap();
+        let start = mac.machine.view().clock();
+        call(mac, 0x082A, (list, 1, 0, 0));
+        let middle = mac.machine.view().clock();
+        call(mac, 0x100A, (list, 1, kind::ANY, 0, 0, 0, 0, 0));
+        [middle - start, mac.machine.view().clock() - middle]
+    });
+    assert_eq!(long[1] - short[1], long[0] - short[0]);
+}

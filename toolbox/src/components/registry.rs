@@ -50,8 +50,10 @@ record! {
 
 const TEMPLATE: ResType = ResType(*b"thng");
 const WANTS_REGISTER_REQUEST: u32 = 1 << 31;
+/// Far more than a name or an icon takes. The host keeps a copy.
+const LONGEST_LABEL: usize = 32 << 10;
 
-/// Gives zero if the component declines.
+/// Gives zero if the component declines, or there is no room for it.
 fn register(
     mac: &mut Mac,
     description: Description,
@@ -61,7 +63,9 @@ fn register(
 ) -> Trap<Id> {
     let labels = labels.map(|label| memory::handle_bytes(mac, label).unwrap_or_default());
     let state = &mut mac.state.components;
-    if state.components.len() == MOST_ENTRIES {
+    if state.components.len() == MOST_ENTRIES
+        || labels.iter().any(|label| label.len() > LONGEST_LABEL)
+    {
         return Ok(0);
     }
     let id = state.new_id();

@@ -73,3 +73,13 @@ fn a_search_finds_a_component_by_its_codes_unless_it_is_captured() {
     mac.selector_trap::<Id>(DISPATCH, 0x1C, (*component, 0));
     assert_eq!(count(mac, KIND), 0);
 }
+
+#[test]
+fn a_component_with_a_huge_name_is_not_registered() {
+    let mac = &mut boot();
+    let registered = [256, 100_000].map(|size| {
+        let name: Handle = memory::new_handle(mac, size).unwrap();
+        mac.selector_trap::<Id>(DISPATCH, 0x01, (Description::default(), 2, 0_i16, name, 0, 0)) != 0
+    });
+    assert_eq!(registered, [true, false]);
+}

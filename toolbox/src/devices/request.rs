@@ -46,6 +46,7 @@ record! {
 /// A completion routine that makes a new request may be called again at once. Past this depth the
 /// calls take turns instead.
 const DEEPEST_COMPLETION: u8 = 4;
+const MOST_WAITING: usize = 1000;
 
 #[derive(Default)]
 pub(crate) struct Completions {
@@ -88,6 +89,9 @@ impl Ptr<Request> {
             return Ok(());
         }
         let completions = &mut mac.state.completions;
+        if completions.waiting.len() == MOST_WAITING {
+            return crash(format!("{MOST_WAITING} completion routines are waiting for their turn"));
+        }
         completions.waiting.push_back((self, result));
         if completions.depth == DEEPEST_COMPLETION {
             return Ok(());

@@ -89,3 +89,14 @@ fn an_applications_own_driver_is_loaded_and_called() {
         [-7, -18, 0, -28]
     );
 }
+
+#[test]
+fn completion_routines_that_pile_up_stop_the_run() {
+    let mac = &mut boot();
+    // again: _Read,ASYNC; BRA.S again
+    let completion = crate::testing::code(mac, &[READ_ASYNC, 0x60FC]);
+    let header = Request { completion, ..Request::default() };
+    let block = mac.place(IoRequest { header, ..IoRequest::default() });
+    let outcome = mac.register_trap(READ_ASYNC, |registers| registers.a[0] = block.address().get());
+    assert_eq!(outcome.map(drop), crash("1000 completion routines are waiting for their turn"));
+}

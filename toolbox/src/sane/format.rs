@@ -75,6 +75,22 @@ impl Extended {
     }
 }
 
+/// The double that is nearest to an extended number.
+pub(crate) fn double_of([high, low, significand @ ..]: [u8; 10]) -> f64 {
+    let extended = Extended {
+        sign_and_exponent: u16::from_be_bytes([high, low]),
+        significand: u64::from_be_bytes(significand),
+    };
+    let double = narrow::<DoubleS>(extended.value().value, Round::NearestTiesToEven).value;
+    f64::from_bits(double.to_bits() as u64)
+}
+
+/// The ten bytes of the extended number that equals a double.
+pub(crate) fn extended_of(double: f64) -> Vec<u8> {
+    let extended = Extended::of(widen::<DoubleS>(Float::from_bits(double.to_bits().into())).value);
+    [&extended.sign_and_exponent.to_be_bytes()[..], &extended.significand.to_be_bytes()].concat()
+}
+
 fn widen<S: Semantics>(number: IeeeFloat<S>) -> Outcome {
     number.convert(&mut false)
 }

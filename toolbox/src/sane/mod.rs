@@ -16,6 +16,7 @@ mod text;
 mod text_tests;
 
 pub(crate) use decimal::{fixed_digits, sign_of, store_digits};
+pub(crate) use format::{double_of, extended_of};
 
 use crate::trap::Routine;
 
