@@ -2,13 +2,16 @@
 
 use emu_core::cpu::decode;
 use emu_core::{Address, InstructionCount, Memory};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Code;
 use super::routines::code_routine;
 use crate::recording::{Instruction, Place, Routine};
 
 const LONGEST_INSTRUCTION: usize = 10;
+/// How many instructions are counted that are not in the program's file. A wild jump runs through
+/// millions of zeroes, each of which would have a row.
+pub(crate) const MOST_LOOSE_INSTRUCTIONS: usize = 100_000;
 
 #[derive(Default)]
 struct Seen {
@@ -21,21 +24,42 @@ struct Seen {
 
 /// What each instruction has cost.
 #[derive(Default)]
-pub(crate) struct InstructionCounts(FxHashMap<Place, Seen>);
+pub(crate) struct InstructionCounts {
+    rows: FxHashMap<Place, Seen>,
+    /// Those outside the program's file that are counted.
+    loose: FxHashSet<Place>,
+    /// Whether there have been others.
+    pub is_incomplete: bool,
+}
 
 impl InstructionCounts {
     pub fn add(&mut self, code: &mut Code, memory: &Memory, counts: &[InstructionCount]) {
         for count in counts {
-            if let Some((_, seen)) = self.see(code, memory, count.address, true) {
-                seen.executions += count.executions;
-                seen.cycles += count.cycles.0;
+            let Some(place) = code.place_in_program(count.address) else { continue };
+            if code.is_loose(place) && !self.admit(place) {
+                continue;
             }
+            let seen = self.see(code, memory, count.address, place, true);
+            seen.executions += count.executions;
+            seen.cycles += count.cycles.0;
         }
     }
 
     /// Gives the instruction at `address` a row, if it is the program's.
     pub fn list(&mut self, code: &mut Code, memory: &Memory, address: Address) -> Option<Place> {
-        self.see(code, memory, address, false).map(|(place, _)| place)
+        let place = code.place_in_program(address)?;
+        self.see(code, memory, address, place, false);
+        Some(place)
+    }
+
+    /// One that is refused is always refused, so no row has only part of its cycles.
+    fn admit(&mut self, place: Place) -> bool {
+        if self.loose.len() < MOST_LOOSE_INSTRUCTIONS {
+            self.loose.insert(place);
+        }
+        let is_admitted = self.loose.contains(&place);
+        self.is_incomplete |= !is_admitted;
+        is_admitted
     }
 
     fn see(
@@ -43,10 +67,10 @@ impl InstructionCounts {
         code: &mut Code,
         memory: &Memory,
         address: Address,
+        place: Place,
         reads_again: bool,
-    ) -> Option<(Place, &mut Seen)> {
-        let place = code.is_program(address).then(|| code.place_of(address))?;
-        let seen = self.0.entry(place).or_default();
+    ) -> &mut Seen {
+        let seen = self.rows.entry(place).or_default();
         if seen.length == 0 {
             code.piece_holding(memory, address, place);
         }
@@ -54,18 +78,18 @@ impl InstructionCounts {
             seen.length = decode(address, |at| memory.word(at)).length as u8;
             seen.bytes = memory.array(address);
         }
-        Some((place, seen))
+        seen
     }
 
     /// The rows stay, for the samples that refer to them.
     pub fn forget_cycles(&mut self) {
-        self.0.values_mut().for_each(|seen| (seen.executions, seen.cycles) = (0, 0));
+        self.rows.values_mut().for_each(|seen| (seen.executions, seen.cycles) = (0, 0));
     }
 
     /// Every routine that has run with its instructions, then the named ones that have not.
     /// `samples` gives those of an instruction: its own, and as a caller.
     pub fn tabulate(&self, code: &mut Code, samples: impl Fn(Place) -> (u64, u64)) -> Vec<Routine> {
-        let mut all: Vec<_> = self.0.iter().map(|(&place, seen)| (place, seen)).collect();
+        let mut all: Vec<_> = self.rows.iter().map(|(&place, seen)| (place, seen)).collect();
         all.retain(|&(place, seen)| seen.executions > 0 || samples(place) != (0, 0));
         all.sort_unstable_by_key(|&(place, _)| place);
         let owned = all.into_iter().filter_map(|(place, seen)| {

@@ -12,7 +12,7 @@ use std::ops::Range;
 use emu_core::{Address, Memory, Notice, ROM};
 
 pub(crate) use discovery::Evidence;
-pub(crate) use instructions::InstructionCounts;
+pub(crate) use instructions::{InstructionCounts, MOST_LOOSE_INSTRUCTIONS};
 pub(crate) use routines::Routines;
 
 use crate::recording::{Container, Place, RoutineId};
@@ -92,6 +92,16 @@ impl Code {
     #[inline]
     pub fn is_program(&self, address: Address) -> bool {
         !ROM.contains(&address) && !self.jump_table.contains(address)
+    }
+
+    pub fn place_in_program(&self, address: Address) -> Option<Place> {
+        self.is_program(address).then(|| self.place_of(address))
+    }
+
+    /// Whether `place` is in no resource, and in no bare program's image.
+    fn is_loose(&self, place: Place) -> bool {
+        let image = || self.symbols.code(Container::Memory).unwrap_or_default();
+        place.container == Container::Memory && place.offset as usize >= image().len()
     }
 
     pub fn place_of(&self, address: Address) -> Place {

@@ -13,7 +13,7 @@ pub use results::LiveRow;
 
 use crate::code::InstructionCounts;
 use crate::ledger::{Account, Ledger};
-use crate::recording::{Description, Ending, Log, Mark, Place};
+use crate::recording::{Description, Ending, Log, Mark};
 use crate::sampling::Sampler;
 use crate::shadow::Shadow;
 use crate::{Error, Options, Program, RoutineName};
@@ -149,9 +149,5 @@ impl Profiler {
             self.shadow.settle(view);
             self.ledger.post(&mut self.shadow, self.gate.is_open(), self.recent.as_mut());
         }
-    }
-
-    fn place_of(&self, address: Address) -> Option<Place> {
-        self.shadow.code.is_program(address).then(|| self.shadow.code.place_of(address))
     }
 }

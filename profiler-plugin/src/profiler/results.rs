@@ -106,7 +106,9 @@ impl Profiler {
     }
 
     fn describe(&self, name: &str, at: Option<Address>) -> String {
-        let Some(place) = at.and_then(|at| self.place_of(at)) else { return name.into() };
+        let Some(place) = at.and_then(|at| self.shadow.code.place_in_program(at)) else {
+            return name.into();
+        };
         match self.shadow.code.symbols.lines_at(place).first() {
             Some(source) => format!("{name} at {place}, {}:{}", source.file, source.line),
             None => format!("{name} at {place}"),

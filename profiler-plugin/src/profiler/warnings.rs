@@ -2,6 +2,7 @@
 
 use super::Profiler;
 use super::spans::MOST_COUNTED_SPANS;
+use crate::code::MOST_LOOSE_INSTRUCTIONS;
 use crate::recording::{MOST_DEPTH, Recording, Warning};
 use crate::sampling::lockstep;
 use crate::shadow::MOST_NODES;
@@ -35,7 +36,15 @@ impl Profiler {
             );
             Warning::new("no-instruction-counts", message)
         });
-        [deep, large, uncounted].into_iter().flatten()
+        let loose = self.counts.is_incomplete.then(|| {
+            let message = format!(
+                "over {MOST_LOOSE_INSTRUCTIONS} different instructions ran outside the program's \
+                 code, as after a wild jump. The rest have no cycles of their own in `hotspots`; \
+                 their routines' figures are exact."
+            );
+            Warning::new("many-instructions", message)
+        });
+        [deep, large, uncounted, loose].into_iter().flatten()
     }
 
     fn options_unused(&self, recording: &Recording) -> impl Iterator<Item = Warning> {

@@ -147,6 +147,19 @@ fn code_made_on_the_stack_is_a_routine_with_its_bytes() {
 }
 
 #[test]
+fn a_run_through_empty_memory_is_counted_whole_and_listed_in_part() {
+    /// Two zero words are ORI.B #0,D0, which takes 8 cycles.
+    const ZEROES: u64 = 0x8_0000 / 4;
+    // MOVE.W #RTS,$280000; JSR $200000
+    let code = program(|code| code.words(&[0x33FC, RTS, 0x28, 0, 0x4EB9, 0x20, 0]));
+    let recording = profile(&code);
+    assert_eq!(totals(&recording, "RAM+0x200000").own.cycles, 8 * ZEROES + RETURN);
+    let rows = recording.routines.iter().flat_map(|routine| &routine.instructions);
+    assert_eq!(rows.filter(|row| row.executions > 0).count(), 3 + 100_000);
+    assert_eq!(warnings(&recording), ["many-instructions"]);
+}
+
+#[test]
 fn a_call_that_the_program_has_rewritten_goes_to_its_new_target() {
     // ADDI.W #14,(A0) moves the BSR on by the length of `First`.
     let mut code = program(|code| {
