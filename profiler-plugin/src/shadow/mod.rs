@@ -6,9 +6,9 @@
 
 mod calls;
 mod contexts;
-mod hooks;
 mod landing;
 mod stack;
+mod trampolines;
 mod traps;
 mod tree;
 
@@ -69,7 +69,7 @@ pub(crate) struct Shadow {
     spare_stacks: Vec<Stack>,
     /// The application's own stack, if the system has said.
     main_stack: Option<Range<Address>>,
-    suspect: Option<hooks::Suspect>,
+    suspect: Option<trampolines::Suspect>,
 }
 
 impl Shadow {
