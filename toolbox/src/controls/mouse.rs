@@ -31,11 +31,7 @@ pub(crate) fn test_control(mac: &mut Mac, control: ControlHandle, point: Point) 
 }
 
 /// The part at a local point, and its control or nil.
-pub(crate) fn find_control(
-    mac: &mut Mac,
-    point: Point,
-    window: WindowPtr,
-) -> Trap<(i16, ControlHandle)> {
+fn find_control(mac: &mut Mac, point: Point, window: WindowPtr) -> Trap<(i16, ControlHandle)> {
     for control in control_list(mac, window)? {
         if mac.read(window.visible()) && control.fields(mac).rect.contains(point) {
             match test_control(mac, control, point)? {

@@ -51,11 +51,11 @@ pub(crate) fn set_ctl_max(mac: &mut Mac, control: ControlHandle, max: i16) -> Tr
     adjust(mac, control, |fields| fields.max = max)
 }
 
-pub(crate) fn get_c_title(mac: &Mac, control: ControlHandle) -> Str255 {
+pub(super) fn get_c_title(mac: &Mac, control: ControlHandle) -> Str255 {
     control.record(mac).map(|record| mac.read(record.after())).unwrap_or_default()
 }
 
-pub(crate) fn set_c_title(mac: &mut Mac, control: ControlHandle, title: &[u8]) -> Trap {
+fn set_c_title(mac: &mut Mac, control: ControlHandle, title: &[u8]) -> Trap {
     let title = Str255::new(title);
     if memory::set_handle_size(mac, control, Control::SIZE + 1 + title.len() as u32)
         .catch()?

@@ -1,7 +1,7 @@
 //! Alerts, with their stages and sounds.
 
 use super::icons::{CAUTION_ICON, NOTE_ICON, STOP_ICON};
-use super::lifecycle::{ALRT, ICON, copy_item_list, load_template};
+use super::templates::{ALRT, ICON, copy_item_list, load_template};
 use super::{
     DialogPtr, call_filter, dispose_dialog, modal_dialog, new_dialog, outline_default_item,
     set_dialog_default_item,
@@ -85,7 +85,7 @@ fn run(mac: &mut Mac, dialog: DialogPtr, filter: ProcPtr, icon: Option<i16>) -> 
     }
     outline_default_item(mac, dialog)?;
     mac.with_variable(0, |mac, item| {
-        modal_dialog(mac, |mac, dialog, event| call_filter(mac, filter, dialog, event, item))
+        modal_dialog(mac, |mac, dialog, event| call_filter(mac, filter, dialog, event, item, None))
     })
 }
 

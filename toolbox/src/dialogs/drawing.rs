@@ -1,6 +1,6 @@
 //! Drawing a dialog's items.
 
-use super::lifecycle::load_if_empty;
+use super::templates::load_if_empty;
 use super::{DialogPtr, Item, editing, get_i_text, item_kind};
 use crate::prelude::*;
 use crate::quickdraw::{self as qd, RgnHandle};
@@ -17,7 +17,7 @@ traps! {
 /// What `^0` to `^3` stand for.
 pub(super) const DA_STRINGS: Ptr<[Handle<Str255>; 4]> = Ptr::at(0xAA0);
 
-pub(crate) fn draw_dialog(mac: &mut Mac, dialog: DialogPtr) -> Trap {
+fn draw_dialog(mac: &mut Mac, dialog: DialogPtr) -> Trap {
     if dialog.is_nil() {
         return Ok(());
     }
@@ -25,7 +25,7 @@ pub(crate) fn draw_dialog(mac: &mut Mac, dialog: DialogPtr) -> Trap {
     draw_items(mac, dialog, |_, _| true)
 }
 
-pub(crate) fn update_dialog(mac: &mut Mac, dialog: DialogPtr, stale: RgnHandle) -> Trap {
+fn update_dialog(mac: &mut Mac, dialog: DialogPtr, stale: RgnHandle) -> Trap {
     controls::update_controls(mac, dialog.window(), stale)?;
     draw_items(mac, dialog, |mac, item| qd::rect_in_rgn(mac, item.extent(), stale))
 }
@@ -102,7 +102,7 @@ pub(crate) fn outline_default_item(mac: &mut Mac, dialog: DialogPtr) -> Trap {
 }
 
 /// Answers an update event.
-pub(crate) fn redraw_dialog(mac: &mut Mac, dialog: DialogPtr) -> Trap {
+pub(super) fn redraw_dialog(mac: &mut Mac, dialog: DialogPtr) -> Trap {
     windows::begin_update(mac, dialog.window())?;
     draw_dialog(mac, dialog)?;
     windows::end_update(mac, dialog.window())

@@ -1,6 +1,7 @@
 //! System 7's standard filter, and what a dialog can ask of it.
 
 use super::{DialogPtr, Item, outline_default_item};
+use crate::events::typed::{ENTER, ESCAPE, RETURN};
 use crate::events::{self, EventRecord, modifier, what};
 use crate::prelude::*;
 use crate::{controls, quickdraw as qd, resources};
@@ -15,9 +16,6 @@ traps! {
     routine StdFilterProc(dialog: DialogPtr, event: EventRecord, item: Ptr<i16>) -> bool => std_filter_proc;
 }
 
-const ENTER: u8 = 0x03;
-const RETURN: u8 = b'\r';
-const ESCAPE: u8 = 0x1B;
 const I_BEAM_ID: i16 = 1;
 /// How long a button that a key has pressed stays highlighted.
 const PRESS_TICKS: i32 = 8;
@@ -41,12 +39,12 @@ pub(super) fn forget(mac: &mut Mac, dialog: DialogPtr) {
     mac.state.dialogs.0.remove(&dialog.address().get());
 }
 
-pub(crate) fn set_dialog_default_item(mac: &mut Mac, dialog: DialogPtr, item: i16) {
+pub(super) fn set_dialog_default_item(mac: &mut Mac, dialog: DialogPtr, item: i16) {
     mac.write(dialog.a_def_item(), item);
     options(mac, dialog).outlines_default = true;
 }
 
-pub(crate) fn set_dialog_cancel_item(mac: &mut Mac, dialog: DialogPtr, item: i16) {
+fn set_dialog_cancel_item(mac: &mut Mac, dialog: DialogPtr, item: i16) {
     options(mac, dialog).cancel_item = item;
 }
 
@@ -64,7 +62,7 @@ fn std_filter_proc(
 }
 
 /// Gives the item that a key stands for.
-pub(crate) fn standard_filter(
+pub(super) fn standard_filter(
     mac: &mut Mac,
     dialog: DialogPtr,
     event: EventRecord,

@@ -5,7 +5,7 @@ use super::{
     DialogPtr, Item, as_dialog, current_editor, error_sound, redraw_dialog, standard_filter,
 };
 use crate::controls::{self, OWN_ACTION};
-use crate::events::{self, EventRecord, modifier, what};
+use crate::events::{self, EventRecord, modifier, typed, what};
 use crate::prelude::*;
 use crate::windows::{self, WindowPtr};
 use crate::{quickdraw as qd, text_edit as te};
@@ -16,8 +16,6 @@ traps! {
         => dialog_select_trap;
     0xA991 ModalDialog(filter: ProcPtr, item: Ptr<i16>) => modal_dialog_trap;
 }
-
-const TAB: u8 = b'\t';
 
 /// The mouse, the keyboard, updates and activations. Disks and the application's own events wait.
 const MODAL_EVENTS: u16 = 0x017F;
@@ -33,7 +31,7 @@ fn is_in_content(mac: &mut Mac, window: WindowPtr, point: Point) -> Trap<bool> {
     Ok(windows::find_window(mac, point)? == (windows::part::IN_CONTENT, window))
 }
 
-pub(crate) fn is_dialog_event(mac: &mut Mac, event: EventRecord) -> Trap<bool> {
+fn is_dialog_event(mac: &mut Mac, event: EventRecord) -> Trap<bool> {
     let window = addressee(mac, event)?;
     Ok(as_dialog(mac, window).is_some()
         && (event.what != what::MOUSE_DOWN || is_in_content(mac, window, event.place)?))
@@ -118,7 +116,7 @@ fn key(
             b'v' => te::te_paste(mac, editor)?,
             _ => return Ok(None),
         }
-    } else if character == TAB {
+    } else if character == typed::TAB {
         select_neighbour(mac, dialog, event.modifiers & modifier::SHIFT != 0)?;
     } else {
         te::te_key(mac, character, editor)?;
@@ -127,26 +125,31 @@ fn key(
 }
 
 fn modal_dialog_trap(mac: &mut Mac, filter: ProcPtr, item: Ptr<i16>) -> Trap {
-    let hit =
-        modal_dialog(mac, |mac, dialog, event| call_filter(mac, filter, dialog, event, item))?;
+    let hit = modal_dialog(mac, |mac, dialog, event| {
+        call_filter(mac, filter, dialog, event, item, None)
+    })?;
     mac.write(item, hit);
     Ok(())
 }
 
 /// Offers an event to an application's filter, or to the standard one if that is nil. `item` is the
-/// variable that the filter is given.
+/// variable that the filter is given. Standard File's custom calls add `data` as a fourth argument.
 pub(crate) fn call_filter(
     mac: &mut Mac,
     filter: ProcPtr,
     dialog: DialogPtr,
     event: &mut EventRecord,
     item: Ptr<i16>,
+    data: Option<u32>,
 ) -> Trap<Option<i16>> {
     if filter.is_nil() {
         return standard_filter(mac, dialog, *event);
     }
     mac.with_variable(*event, |mac, variable| {
-        let is_hit: bool = mac.call_pascal(filter, (dialog, variable, item))?;
+        let is_hit: bool = match data {
+            Some(data) => mac.call_pascal(filter, (dialog, variable, item, data))?,
+            None => mac.call_pascal(filter, (dialog, variable, item))?,
+        };
         *event = mac.read(variable);
         Ok(is_hit.then(|| mac.read(item)))
     })

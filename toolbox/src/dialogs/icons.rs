@@ -2,7 +2,7 @@
 
 use mac_files::Resource;
 
-use super::lifecycle::ICON;
+use super::templates::ICON;
 
 pub(super) const STOP_ICON: i16 = 0;
 pub(super) const NOTE_ICON: i16 = 1;

@@ -25,19 +25,14 @@ fn get_d_item(
     handle: Ptr<u32>,
     rect: Ptr<Rect>,
 ) {
-    fn give<T: Stored>(mac: &mut Mac, place: Ptr<T>, value: T) {
-        if !place.is_nil() {
-            mac.write(place, value);
-        }
-    }
     let header = dialog.item(mac, item).map(|item| item.header).unwrap_or_default();
-    give(mac, kind, header.kind.into());
-    give(mac, handle, header.handle);
-    give(mac, rect, header.rect);
+    mac.write_unless_nil(kind, header.kind.into());
+    mac.write_unless_nil(handle, header.handle);
+    mac.write_unless_nil(rect, header.rect);
 }
 
 /// Nothing is drawn, and a control is not moved.
-pub(crate) fn set_d_item(
+fn set_d_item(
     mac: &mut Mac,
     dialog: DialogPtr,
     item: i16,
@@ -93,7 +88,7 @@ fn find_text(mac: &mut Mac, handle: Handle) -> Trap<Option<(DialogPtr, Item)>> {
     }))
 }
 
-pub(crate) fn hide_d_item(mac: &mut Mac, dialog: DialogPtr, item: i16) -> Trap {
+fn hide_d_item(mac: &mut Mac, dialog: DialogPtr, item: i16) -> Trap {
     let Some(item) = dialog.item(mac, item).filter(|item| !item.is_hidden()) else { return Ok(()) };
     shift(mac, dialog, &item, HIDING_DISTANCE)?;
     clear_away(mac, dialog, &item)
@@ -107,7 +102,7 @@ pub(super) fn clear_away(mac: &mut Mac, dialog: DialogPtr, item: &Item) -> Trap 
     })
 }
 
-pub(crate) fn show_d_item(mac: &mut Mac, dialog: DialogPtr, item: i16) -> Trap {
+fn show_d_item(mac: &mut Mac, dialog: DialogPtr, item: i16) -> Trap {
     let Some(item) = dialog.item(mac, item).filter(Item::is_hidden) else { return Ok(()) };
     shift(mac, dialog, &item, -HIDING_DISTANCE)?;
     let extent = item.extent().offset(Point::new(-HIDING_DISTANCE, 0));
@@ -124,7 +119,7 @@ fn shift(mac: &mut Mac, dialog: DialogPtr, item: &Item, distance: i16) -> Trap {
 }
 
 /// One less than the number of the first item at a local point, enabled or not.
-pub(crate) fn find_d_item(mac: &mut Mac, dialog: DialogPtr, point: Point) -> i16 {
+fn find_d_item(mac: &mut Mac, dialog: DialogPtr, point: Point) -> i16 {
     let items = dialog.item_list(mac);
     items.iter().find(|item| item.header.rect.contains(point)).map_or(0, |item| item.number) - 1
 }

@@ -1,6 +1,6 @@
 //! Making dialogs and disposing of them.
 
-use super::records::items_of;
+use super::templates::{mark_purgeable, resource_kind};
 use super::{
     A_COUNT, A_NUMBER, DA_BEEPER, DA_STRINGS, Dialog, DialogPtr, Item, editing, filter, item_kind,
 };
@@ -19,23 +19,13 @@ traps! {
         storage: DialogPtr, bounds: Rect, title: Str255, visible: bool, proc_id: i16, behind: WindowPtr,
         go_away: bool, ref_con: u32, items: Handle<i16>,
     ) -> DialogPtr => new_dialog_trap;
-    0xA97C GetNewDialog(id: i16, storage: DialogPtr, behind: WindowPtr) -> DialogPtr => get_new_dialog;
     0xA982 CloseDialog(dialog: DialogPtr) => close_dialog;
     0xA983 DisposDialog(dialog: DialogPtr) => dispose_dialog;
-    0xA979 CouldDialog(id: i16) => |mac, id| set_purgeable(mac, DLOG, id, false);
-    0xA97A FreeDialog(id: i16) => |mac, id| set_purgeable(mac, DLOG, id, true);
-    0xA989 CouldAlert(id: i16) => |mac, id| set_purgeable(mac, ALRT, id, false);
-    0xA98A FreeAlert(id: i16) => |mac, id| set_purgeable(mac, ALRT, id, true);
 }
 
 const RESUME_PROC: Ptr<ProcPtr> = Ptr::at(0xA8C);
 /// The font of the dialogs that are made from now on.
 const DLG_FONT: Ptr<i16> = Ptr::at(0xAFA);
-
-pub(super) const ALRT: ResType = ResType(*b"ALRT");
-pub(super) const ICON: ResType = ResType(*b"ICON");
-const DLOG: ResType = ResType(*b"DLOG");
-const DITL: ResType = ResType(*b"DITL");
 
 fn init_dialogs(mac: &mut Mac, resume: ProcPtr) {
     mac.write(RESUME_PROC, resume);
@@ -64,7 +54,7 @@ fn new_dialog_trap(
 }
 
 /// The dialog takes `items` for its own. Its first update event draws them.
-pub(crate) fn new_dialog(
+pub(super) fn new_dialog(
     mac: &mut Mac,
     storage: DialogPtr,
     template: WindowTemplate,
@@ -127,71 +117,8 @@ fn make_handle(mac: &mut Mac, dialog: DialogPtr, item: &Item) -> Trap<Handle> {
     }
 }
 
-fn resource_kind(item: &Item) -> Option<ResType> {
-    match item.kind() {
-        item_kind::RESOURCE_CONTROL => Some(ResType(*b"CNTL")),
-        item_kind::ICON => Some(ICON),
-        item_kind::PICTURE => Some(ResType(*b"PICT")),
-        _ => None,
-    }
-}
-
-record! {
-    /// A `DLOG`. The title follows, and then perhaps a positioning word.
-    struct DialogTemplate: 20 {
-        window: WindowTemplate,
-        items_id: i16,
-    }
-}
-
-/// A resource may have been purged, or asked for while `ResLoad` was off.
-pub(super) fn load_if_empty(mac: &mut Mac, resource: Handle) -> Trap {
-    if resource.is_nil() || !mac.deref(resource).is_nil() {
-        return Ok(());
-    }
-    resources::load_resource(mac, resource)
-}
-
-/// A resource and its size, if it is there.
-pub(super) fn load_template<T>(
-    mac: &mut Mac,
-    kind: ResType,
-    id: i16,
-) -> Trap<Option<(Ptr<T>, u32)>> {
-    let resource = resources::get_resource(mac, kind, id)?;
-    load_if_empty(mac, resource)?;
-    let size = memory::get_handle_size(mac, resource).catch()?.ok();
-    Ok(size.map(|size| (mac.deref(resource).cast(), size)))
-}
-
-/// A copy of a `DITL`, since a dialog writes in its list.
-pub(super) fn copy_item_list(mac: &mut Mac, id: i16) -> Trap<Option<Handle<i16>>> {
-    let Some((start, size)) = load_template::<u8>(mac, DITL, id)? else { return Ok(None) };
-    memory::handle_with_bytes(mac, &mac.read_bytes(start, size)).map(Some)
-}
-
-/// Nil if the `DLOG` or its `DITL` is missing.
-pub(crate) fn get_new_dialog(
-    mac: &mut Mac,
-    id: i16,
-    storage: DialogPtr,
-    behind: WindowPtr,
-) -> Trap<DialogPtr> {
-    let Some((start, size)) = load_template(mac, DLOG, id)? else { return Ok(Ptr::NIL) };
-    let DialogTemplate { mut window, items_id } = mac.read(start);
-    let title: Str255 =
-        if size > DialogTemplate::SIZE { mac.read(start.after()) } else { Str255::default() };
-    let position = (DialogTemplate::SIZE + 1 + title.len() as u32).next_multiple_of(2);
-    if size >= position + u16::SIZE {
-        let word = mac.read(start.byte_add(position));
-        window.bounds = windows::positioned(mac, window.bounds, window.proc_id, word)?;
-    }
-    let Some(items) = copy_item_list(mac, items_id)? else { return Ok(Ptr::NIL) };
-    new_dialog(mac, storage, window, &title, behind, items)
-}
-
 /// Frees the window and the items' texts and controls, but neither the record nor the list.
-pub(crate) fn close_dialog(mac: &mut Mac, dialog: DialogPtr) -> Trap {
+fn close_dialog(mac: &mut Mac, dialog: DialogPtr) -> Trap {
     if !windows::window_list(mac)?.contains(&dialog.window()) {
         return Ok(());
     }
@@ -218,28 +145,4 @@ pub(crate) fn dispose_dialog(mac: &mut Mac, dialog: DialogPtr) -> Trap {
     // NewDialog is sometimes given the DITL itself.
     resources::release_or_dispose(mac, items)?;
     memory::dispose_ptr(mac, dialog).catch().map(drop)
-}
-
-fn mark_purgeable<T>(mac: &mut Mac, handle: Handle<T>, is_purgeable: bool) -> Trap {
-    let Ok(state) = memory::h_get_state(mac, handle).catch()? else { return Ok(()) };
-    let flag = if is_purgeable { memory::PURGEABLE } else { 0 };
-    memory::h_set_state(mac, handle, state & !memory::PURGEABLE | flag)
-}
-
-/// Loads a template, its list and the items' resources, and says whether they may be purged.
-fn set_purgeable(mac: &mut Mac, kind: ResType, id: i16, is_purgeable: bool) -> Trap {
-    let mark = |mac: &mut Mac, kind, id| {
-        let resource = resources::get_resource(mac, kind, id)?;
-        mark_purgeable(mac, resource, is_purgeable).map(|()| resource)
-    };
-    let Some(template) = mark(mac, kind, id)?.non_nil() else { return Ok(()) };
-    let template = mac.deref(template);
-    let items_id = match kind {
-        ALRT => template.cast::<super::AlertTemplate>().items_id(),
-        _ => template.cast::<DialogTemplate>().items_id(),
-    };
-    let list = mark(mac, DITL, mac.read(items_id))?.cast();
-    let needs = |item: Item| Some((resource_kind(&item)?, item.resource_id(mac, list)));
-    let needed: Vec<_> = items_of(mac, list).filter_map(needs).collect();
-    needed.into_iter().try_for_each(|(kind, id)| mark(mac, kind, id).map(drop))
 }

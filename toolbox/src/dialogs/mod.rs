@@ -10,12 +10,13 @@ mod icons;
 mod items;
 mod lifecycle;
 mod records;
+mod templates;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use self::{
     alerts::*, drawing::*, editing::*, filter::*, handling::*, icons::system_resources, items::*,
-    lifecycle::*, records::*,
+    lifecycle::*, records::*, templates::get_new_dialog,
 };
 
 pub(crate) const MODULES: &[&[crate::trap::Routine]] = &[
@@ -27,4 +28,5 @@ pub(crate) const MODULES: &[&[crate::trap::Routine]] = &[
     handling::TRAPS,
     items::TRAPS,
     lifecycle::TRAPS,
+    templates::TRAPS,
 ];

@@ -151,6 +151,6 @@ impl DialogPtr {
 }
 
 /// A window as a dialog, if it is one.
-pub(crate) fn as_dialog(mac: &Mac, window: WindowPtr) -> Option<DialogPtr> {
+pub(super) fn as_dialog(mac: &Mac, window: WindowPtr) -> Option<DialogPtr> {
     (mac.read(window.non_nil()?.window_kind()) == Window::DIALOG_KIND).then_some(window.cast())
 }

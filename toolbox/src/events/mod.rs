@@ -13,7 +13,7 @@ mod tracking;
 pub use queue::has_queued_events;
 
 pub(crate) use devices::{button, follow_moved_mouse, modifiers, read_devices};
-pub(crate) use polling::{delay, next_event, still_down, wait_for_tick, wait_mouse_up};
+pub(crate) use polling::{delay, next_event, wait_for_tick, wait_mouse_up};
 pub(crate) use tracking::{Tracker, get_mouse};
 
 use crate::low_memory::{MOUSE, TICKS};
@@ -59,10 +59,20 @@ pub(crate) mod modifier {
     pub(crate) const CONTROL: u16 = 1 << 12;
 }
 
+/// Characters in the low byte of a key event's message.
+pub(crate) mod typed {
+    pub(crate) const ENTER: u8 = 0x03;
+    pub(crate) const TAB: u8 = b'\t';
+    pub(crate) const RETURN: u8 = b'\r';
+    pub(crate) const ESCAPE: u8 = 0x1B;
+    pub(crate) const UP: u8 = 0x1E;
+    pub(crate) const DOWN: u8 = 0x1F;
+}
+
 pub(crate) const EVERY_EVENT: u16 = u16::MAX;
 
 /// Whether an event mask lets this kind through.
-pub(crate) fn admits(mask: u16, what: u16) -> bool {
+fn admits(mask: u16, what: u16) -> bool {
     mask.checked_shr(what.into()).is_some_and(|bits| bits & 1 != 0)
 }
 

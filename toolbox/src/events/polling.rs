@@ -121,7 +121,7 @@ pub(crate) fn delay(mac: &mut Mac, ticks: i32) -> Trap<u32> {
 }
 
 /// Whether the button has been down ever since the last mouse event that was taken.
-pub(crate) fn still_down(mac: &mut Mac) -> Trap<bool> {
+pub(super) fn still_down(mac: &mut Mac) -> Trap<bool> {
     let mouse_events = 1 << what::MOUSE_DOWN | 1 << what::MOUSE_UP;
     Ok(button(mac) && os_event(mac, mouse_events, false)?.is_none())
 }

@@ -1,7 +1,8 @@
 //! Following the mouse while its button is held.
 
+use super::polling::still_down;
 use super::queue::os_event;
-use super::{still_down, wait_for_tick, what};
+use super::{wait_for_tick, what};
 use crate::low_memory::MOUSE;
 use crate::prelude::*;
 use crate::quickdraw::global_to_local;

@@ -80,15 +80,8 @@ fn resize(mac: &mut Mac, axis: Axis, first: i16, growth: i16, list: ListHandle) 
     };
     if rebuild(mac, list, bounds, source).catch()?.is_ok() {
         let scrolled = refit(mac, list)?;
-        redraw_from(
-            mac,
-            list,
-            if scrolled {
-                old.top_left()
-            } else {
-                old.top_left() + axis.steps(first.wrapping_sub(axis.of(old.top_left())))
-            },
-        )?;
+        let unchanged = if scrolled { 0 } else { first.wrapping_sub(axis.of(old.top_left())) };
+        redraw_from(mac, list, old.top_left() + axis.steps(unchanged))?;
     }
     Ok(())
 }
@@ -150,10 +143,8 @@ fn set_contents(mac: &mut Mac, contents: &[u8], cell: Cell, list: ListHandle) ->
     }
     mac.write_bytes(mac.deref(fields.data).element(start as u32), &data[start..]);
     mac.charge(Work::UnalignedByteMoved, data.len() - start);
-    let (growth, later) = (
-        contents.len().wrapping_sub(end - start) as u16,
-        index + 1..usize::from(fields.max_index / 2) + 1,
-    );
+    let growth = contents.len().wrapping_sub(end - start) as u16;
+    let later = index + 1..usize::from(fields.max_index / 2) + 1;
     mac.charge(Work::CellAdjusted, later.len());
     for index in later {
         mac.update(list.entry(mac, index), |entry| entry.wrapping_add(growth));

@@ -109,12 +109,9 @@ impl List {
     /// The cell of the view that is nearest a point, which the list need not have.
     pub(super) fn cell_near(&self, point: Point) -> Cell {
         let view = self.view;
-        let pin = |at: i16, low: i16, high: i16| {
-            at.min(high.saturating_sub(1)).saturating_sub(low).max(0)
-        };
-        let within =
-            Point::new(pin(point.h, view.left, view.right), pin(point.v, view.top, view.bottom));
-        self.visible.top_left() + Point::new(within.h / self.pitch().h, within.v / self.pitch().v)
+        let (Point { v, h }, pitch) = (view.pin(point), self.pitch());
+        let (across, down) = (h.saturating_sub(view.left), v.saturating_sub(view.top));
+        self.visible.top_left() + Point::new(across / pitch.h, down / pitch.v)
     }
 
     pub(super) fn index_of(&self, cell: Cell) -> Option<usize> {

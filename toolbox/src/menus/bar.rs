@@ -37,6 +37,10 @@ fn title_rect(mac: &Mac, title: Title) -> Rect {
     Rect::new(title.left.wrapping_sub(1), 1, title.right.wrapping_add(4), bar_face(mac).bottom)
 }
 
+pub(super) fn title_under(titles: &[Title], mouse: Point) -> Option<Title> {
+    titles.iter().copied().find(|title| (title.left..title.right).contains(&mouse.h))
+}
+
 fn in_bar(mac: &mut Mac, draw: impl FnOnce(&mut Mac) -> Trap) -> Trap {
     if bar_rect(mac).is_empty() {
         return Ok(());
@@ -45,7 +49,7 @@ fn in_bar(mac: &mut Mac, draw: impl FnOnce(&mut Mac) -> Trap) -> Trap {
     on_screen(mac, |mac| with_desktop_clip(mac, &bar, draw))
 }
 
-pub(crate) fn draw_menu_bar(mac: &mut Mac) -> Trap {
+pub(super) fn draw_menu_bar(mac: &mut Mac) -> Trap {
     mac.state.menus.is_bar_invalid = false;
     if bar_definition::send(mac, message::DRAW, 0)?.is_none() {
         draw_standard_bar(mac)?;
@@ -99,7 +103,7 @@ pub(super) fn invert_standard_title(mac: &mut Mac, title: Option<Title>) -> Trap
     in_bar(mac, |mac| qd::invert_rect(mac, area))
 }
 
-pub(crate) fn hilite_menu(mac: &mut Mac, id: i16) -> Trap {
+pub(super) fn hilite_menu(mac: &mut Mac, id: i16) -> Trap {
     let old = mac.read(THE_MENU);
     if id != old {
         set_highlight(mac, old, false)?;
@@ -110,7 +114,7 @@ pub(crate) fn hilite_menu(mac: &mut Mac, id: i16) -> Trap {
 }
 
 /// Inverts a title, or the whole bar if it has none with this ID.
-pub(crate) fn flash_menu_bar(mac: &mut Mac, id: i16) -> Trap {
+fn flash_menu_bar(mac: &mut Mac, id: i16) -> Trap {
     if id == 0 || read_list(mac).title_with_id(mac.memory(), id).is_none() {
         let answer = bar_definition::send(mac, message::HIGHLIGHT, 0)?;
         return answer.map_or_else(|| invert_standard_title(mac, None), |_| Ok(()));

@@ -1,7 +1,7 @@
 //! An application's own menu bar definition procedure. It lays out, draws and highlights the bar,
 //! and says which title the mouse is on. The menus still open as they do from the standard bar.
 
-use super::bar::{draw_standard_bar, invert_standard_title};
+use super::bar::{bar_rect, draw_standard_bar, invert_standard_title, title_under};
 use super::list::ListEntry;
 use super::{MenuList, Title, on_screen};
 use crate::prelude::*;
@@ -61,11 +61,12 @@ fn standard_menu_bar(mac: &mut Mac, message: i16, parameter: u32) -> Trap<i32> {
         message::HIGHLIGHT => invert_standard_title(mac, title_at(&titles, parameter & 0xFFFF))?,
         message::HIT => {
             let mouse = Point::from_long(parameter);
-            if !super::bar::bar_rect(mac).contains(mouse) {
+            if !bar_rect(mac).contains(mouse) {
                 return Ok(NOT_IN_BAR);
             }
-            let title = titles.iter().find(|title| (title.left..title.right).contains(&mouse.h));
-            return Ok(title.map_or(0, |&title| offset_of(&titles, title) as i32));
+            return Ok(
+                title_under(&titles, mouse).map_or(0, |title| offset_of(&titles, title) as i32)
+            );
         }
         _ => {}
     }

@@ -102,7 +102,7 @@ fn insert(mac: &mut Mac, handle: MenuHandle, after: i16, items: &[Item]) -> Trap
     splice(mac, handle, place..place, items.iter().flat_map(Item::to_bytes).collect(), flags)
 }
 
-pub(crate) fn del_menu_item(mac: &mut Mac, menu: MenuHandle, item: i16) -> Trap {
+fn del_menu_item(mac: &mut Mac, menu: MenuHandle, item: i16) -> Trap {
     let Some(text) = locate(mac, menu, item) else { return Ok(()) };
     let mut flags = mac.read(mac.deref(menu).enable_flags());
     if let Some(earlier) = enable_bit(item).checked_sub(1) {
@@ -202,7 +202,7 @@ pub(crate) fn check_item(mac: &mut Mac, menu: MenuHandle, item: i16, is_checked:
     set_item_mark(mac, menu, item, if is_checked { glyph::CHECK.into() } else { 0 });
 }
 
-pub(crate) fn set_item_mark(mac: &mut Mac, menu: MenuHandle, item: i16, mark: u16) {
+fn set_item_mark(mac: &mut Mac, menu: MenuHandle, item: i16, mark: u16) {
     if let Some(field) = attribute(mac, menu, item, Ptr::<Attributes>::mark) {
         mac.write(field, mark as u8);
     }

@@ -6,8 +6,7 @@ use super::record::read_items;
 use super::row::{Row, draw_arrow};
 use super::{Choice, MENU_DISABLE, Menu, MenuHandle, open_menus};
 use crate::prelude::*;
-use crate::quickdraw::{self as qd};
-use crate::text;
+use crate::{quickdraw as qd, text};
 
 traps! {
     routine StandardMenu(message: i16, menu: MenuHandle, rect: Ptr<Rect>, point: Point, item: Ptr<i16>)

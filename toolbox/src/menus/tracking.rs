@@ -1,6 +1,6 @@
 //! Following the mouse through the menus, until the button comes up.
 
-use super::bar::bar_rect;
+use super::bar::{bar_rect, title_under};
 use super::bar_definition::{self, message};
 use super::list::read_list;
 use super::open::{Level, publish};
@@ -113,11 +113,7 @@ impl Tracker {
     fn pull_down(&mut self, mac: &mut Mac, mouse: Point) -> Trap {
         let title = match bar_definition::send(mac, message::HIT, mouse.to_long())? {
             Some(offset) => bar_definition::title_at(&self.titles, offset as u32),
-            None => self
-                .titles
-                .iter()
-                .copied()
-                .find(|title| (title.left..title.right).contains(&mouse.h)),
+            None => title_under(&self.titles, mouse),
         };
         if title == self.title {
             return self.close_from(mac, 1);

@@ -36,11 +36,9 @@ pub(super) fn set_folder(mac: &mut Mac, folder: Item) {
 
 pub(super) fn folder(mac: &Mac) -> Item {
     let volume = mac.read(SF_SAVE_DISK).wrapping_neg();
-    let stored = [mac.read(CUR_DIR_STORE), 0]
+    [mac.read(CUR_DIR_STORE), 0]
         .into_iter()
-        .filter_map(|id| files::folder(mac, volume, id).ok());
-    stored
-        .into_iter()
+        .filter_map(|id| files::folder(mac, volume, id).ok())
         .find(|&folder| files::node(mac, folder).is_ok())
         .unwrap_or(files::default_folder(mac))
 }

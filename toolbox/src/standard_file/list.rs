@@ -8,8 +8,7 @@ use crate::controls::{self, ControlHandle, ControlTemplate, part, proc_id};
 use crate::dialogs::DialogPtr;
 use crate::files::{self, Item};
 use crate::prelude::*;
-use crate::quickdraw::{self as qd, Pattern, mode};
-use crate::{menus, text};
+use crate::{memory, menus, quickdraw as qd, text};
 
 const ROW_HEIGHT: i16 = 16;
 const BASELINE: i16 = 12;
@@ -18,7 +17,6 @@ const BAR_WIDTH: i16 = 16;
 const TITLE_HEIGHT: i16 = 19;
 /// From the top of the title to the top of the list.
 const TITLE_ROOM: i16 = TITLE_HEIGHT + 4;
-const PAT_BIC: i16 = mode::PAT_COPY + mode::SRC_BIC;
 
 pub(super) struct List {
     pub folder: Item,
@@ -135,7 +133,6 @@ impl List {
     /// Pops up the folders around this one, and gives the one that is chosen.
     pub(super) fn track_title(&self, mac: &mut Mac) -> Trap<Option<Item>> {
         const MENU_ID: i16 = -4000;
-        const POP_UP: i16 = -1;
         let menu = menus::new_menu(mac, MENU_ID, Str255::default())?;
         let folders = files::ancestry(mac, self.folder);
         for (&folder, number) in folders.iter().zip(1..) {
@@ -143,15 +140,16 @@ impl List {
             menus::append_menu(mac, menu, Str255::new(" "))?;
             menus::set_item(mac, menu, number, Str255::new(name_of(mac, folder)))?;
         }
-        menus::insert_menu(mac, menu, POP_UP)?;
+        menus::insert_menu(mac, menu, menus::NOT_IN_BAR)?;
         let corner = qd::local_to_global(mac, self.title_rect().top_left() + Point::new(1, 1));
         let choice = menus::pop_up_menu_select(mac, menu, corner.v, corner.h, 1)?;
         menus::delete_menu(mac, MENU_ID)?;
-        crate::memory::dispose_handle(mac, menu)?;
+        memory::dispose_handle(mac, menu)?;
         Ok(folders
-            .get((choice.item as usize).wrapping_sub(1))
-            .copied()
-            .filter(|_| choice.menu_id != 0))
+            .into_iter()
+            .zip(1..)
+            .find(|&(_, item)| item == choice.item)
+            .map(|(folder, _)| folder))
     }
 
     /// Draws the list, its title, and the volume's name in `volume_rect`.
@@ -189,10 +187,7 @@ impl List {
                 if self.selected == Some(index) {
                     qd::invert_rect(mac, rect)?;
                 } else if self.dims_files && !row.is_folder {
-                    qd::pen_pat(mac, Pattern::GRAY);
-                    qd::pen_mode(mac, PAT_BIC);
-                    qd::paint_rect(mac, rect)?;
-                    qd::pen_normal(mac);
+                    qd::dim(mac, rect)?;
                 }
                 rect = rect.offset(Point::new(0, ROW_HEIGHT));
             }

@@ -11,6 +11,7 @@ pub(crate) use browser::start_up;
 pub(crate) use layout::system_resources;
 
 use layout::{Era, Purpose};
+use session::ask;
 
 use crate::files::{self, FINDER, FsSpec, Location};
 use crate::prelude::*;
@@ -188,8 +189,4 @@ impl Question {
         }
         Ok(())
     }
-}
-
-fn ask(mac: &mut Mac, question: Question) -> Trap {
-    session::run(mac, &question)
 }

@@ -6,6 +6,9 @@ use crate::testing::{boot_from, code};
 use crate::windows::tests::with_desktop;
 use crate::{Settings, keyboard};
 
+const INIT_MENUS: u16 = 0xA930;
+const INIT_DIALOGS: u16 = 0xA97B;
+const TE_INIT: u16 = 0xA9CC;
 const PACK_3: u16 = 0xA9EA;
 const CORNER: Point = Point::new(80, 60);
 const TEXT: ResType = ResType::new(b"TEXT");
@@ -18,9 +21,9 @@ fn start(input: impl IntoIterator<Item = (u64, Input)>) -> Mac {
         volume.add_file(folder, MacFile::plain(name, b"text".to_vec()));
     }
     let mut mac = with_desktop(boot_from(&volume, "Games:Test", &Settings::default(), input));
-    mac.trap::<()>(0xA930, ());
-    mac.trap::<()>(0xA9CC, ());
-    mac.trap::<()>(0xA97B, (0_u32,));
+    mac.trap::<()>(INIT_MENUS, ());
+    mac.trap::<()>(TE_INIT, ());
+    mac.trap::<()>(INIT_DIALOGS, (0_u32,));
     mac
 }
 

@@ -94,7 +94,7 @@ impl WindowPtr {
     }
 }
 
-pub(crate) fn get_w_variant(mac: &Mac, window: WindowPtr) -> i16 {
+fn get_w_variant(mac: &Mac, window: WindowPtr) -> i16 {
     mac.read(window.def_proc()).variant()
 }
 

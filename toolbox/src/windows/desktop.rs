@@ -1,8 +1,8 @@
 //! The desktop, and the port in which it and every window's frame are drawn.
 
+use super::layers::{PAINT_WHITE, SAVE_UPDATE};
 use super::{
-    CUR_ACTIVATE, CUR_DEACTIVE, DRAG_HOOK, DRAG_PATTERN, GHOST_WINDOW, PAINT_WHITE, SAVE_UPDATE,
-    SAVE_VIS_RGN, WINDOW_LIST,
+    CUR_ACTIVATE, CUR_DEACTIVE, DRAG_HOOK, DRAG_PATTERN, GHOST_WINDOW, SAVE_VIS_RGN, WINDOW_LIST,
 };
 use crate::low_memory::MBAR_HEIGHT;
 use crate::prelude::*;
@@ -18,7 +18,7 @@ traps! {
 
 pub(crate) const W_MGR_PORT: Ptr<GrafPtr> = Ptr::at(0x9DE);
 /// Where windows may show. Games add the menu bar to it.
-pub(crate) const GRAY_RGN: Ptr<RgnHandle> = Ptr::at(0x9EE);
+pub(super) const GRAY_RGN: Ptr<RgnHandle> = Ptr::at(0x9EE);
 /// Paints the desktop when D0 is 0, and takes a click on it when D0 is -1.
 pub(crate) const DESK_HOOK: Ptr<ProcPtr> = Ptr::at(0xA6C);
 const DESK_PATTERN: Ptr<Pattern> = Ptr::at(0xA3C);
@@ -96,14 +96,14 @@ pub(super) fn paint_desktop(mac: &mut Mac, area: &Region) -> Trap {
 }
 
 /// The Window Manager's port.
-pub(crate) fn desktop_port(mac: &Mac) -> Trap<GrafPtr> {
+pub(super) fn desktop_port(mac: &Mac) -> Trap<GrafPtr> {
     mac.read(W_MGR_PORT)
         .non_nil()
         .map_or_else(|| crash("the application has not called InitWindows"), Ok)
 }
 
 /// Runs `body` with the Window Manager's port current.
-pub(crate) fn with_desktop_port<R>(
+pub(super) fn with_desktop_port<R>(
     mac: &mut Mac,
     body: impl FnOnce(&mut Mac) -> Trap<R>,
 ) -> Trap<R> {

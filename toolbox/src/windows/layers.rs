@@ -71,7 +71,7 @@ pub(super) fn draw_frame(mac: &mut Mac, window: WindowPtr, part: i16) -> Trap {
 }
 
 /// Draws the frame within `clobbered`, and erases the content there for the application to redraw. Nil is the desktop.
-pub(crate) fn paint_one(mac: &mut Mac, window: WindowPtr, clobbered: &Region) -> Trap {
+fn paint_one(mac: &mut Mac, window: WindowPtr, clobbered: &Region) -> Trap {
     if window.is_nil() {
         let showing = uncovered(mac, window, clobbered)?;
         return paint_desktop(mac, &showing);
@@ -97,14 +97,14 @@ pub(crate) fn paint_one(mac: &mut Mac, window: WindowPtr, clobbered: &Region) ->
 }
 
 /// Paints `first`, every window behind it, and the desktop.
-pub(crate) fn paint_behind(mac: &mut Mac, first: WindowPtr, clobbered: &Region) -> Trap {
+fn paint_behind(mac: &mut Mac, first: WindowPtr, clobbered: &Region) -> Trap {
     for window in windows_from(mac, first)? {
         paint_one(mac, window, clobbered)?;
     }
     paint_one(mac, Ptr::NIL, clobbered)
 }
 
-pub(crate) fn calc_vis(mac: &mut Mac, window: WindowPtr) -> Trap {
+pub(super) fn calc_vis(mac: &mut Mac, window: WindowPtr) -> Trap {
     if window.is_nil() {
         return Ok(());
     }
@@ -114,7 +114,7 @@ pub(crate) fn calc_vis(mac: &mut Mac, window: WindowPtr) -> Trap {
     showing.store(mac, mac.read(window.port().vis_rgn()))
 }
 
-pub(crate) fn calc_vis_behind(mac: &mut Mac, first: WindowPtr, clobbered: &Region) -> Trap {
+pub(super) fn calc_vis_behind(mac: &mut Mac, first: WindowPtr, clobbered: &Region) -> Trap {
     for window in windows_from(mac, first)? {
         if window == first || overlaps(mac, window, clobbered) {
             calc_vis(mac, window)?;

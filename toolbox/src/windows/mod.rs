@@ -19,8 +19,8 @@ pub(crate) mod tests;
 mod updates;
 
 pub(crate) use self::{
-    definition::DefProc, desktop::*, dragging::*, layers::*, lifetime::*, mouse::*, order::*,
-    position::*, records::*, shape::*, standard::system_resources, updates::*,
+    definition::DefProc, desktop::*, dragging::*, lifetime::*, mouse::*, order::*, position::*,
+    records::*, shape::*, standard::system_resources, updates::*,
 };
 
 pub(crate) const MODULES: &[&[crate::trap::Routine]] = &[

@@ -73,7 +73,7 @@ fn track_box(mac: &mut Mac, window: WindowPtr, start: Point, part: i16) -> Trap<
 }
 
 /// With the Command key held, the window keeps its place in the list.
-pub(crate) fn drag_window(mac: &mut Mac, window: WindowPtr, start: Point, bounds: Rect) -> Trap {
+fn drag_window(mac: &mut Mac, window: WindowPtr, start: Point, bounds: Rect) -> Trap {
     let to_front = events::modifiers(mac) & modifier::COMMAND == 0;
     let desktop = gray_region(mac);
     let reach = bounds.intersection(desktop.bounds());

@@ -87,7 +87,7 @@ pub(crate) fn activate_event(mac: &mut Mac, remove: bool) -> Option<EventRecord>
     Some(EventRecord { modifiers: event.modifiers | flag, ..event })
 }
 
-pub(crate) fn hilite_window(mac: &mut Mac, window: WindowPtr, hilited: bool) -> Trap {
+fn hilite_window(mac: &mut Mac, window: WindowPtr, hilited: bool) -> Trap {
     if window.is_nil() || mac.read(window.hilited()) == hilited {
         return Ok(());
     }
@@ -95,7 +95,7 @@ pub(crate) fn hilite_window(mac: &mut Mac, window: WindowPtr, hilited: bool) -> 
     draw_frame(mac, window, 0)
 }
 
-pub(crate) fn select_window(mac: &mut Mac, window: WindowPtr) -> Trap {
+pub(super) fn select_window(mac: &mut Mac, window: WindowPtr) -> Trap {
     if !window_list(mac)?.contains(&window) {
         return Ok(());
     }
@@ -109,7 +109,7 @@ pub(crate) fn select_window(mac: &mut Mac, window: WindowPtr) -> Trap {
 }
 
 /// Shows or hides a window, with no change of highlighting and no activate event.
-pub(crate) fn show_hide(mac: &mut Mac, window: WindowPtr, visible: bool) -> Trap {
+pub(super) fn show_hide(mac: &mut Mac, window: WindowPtr, visible: bool) -> Trap {
     if mac.read(window.visible()) == visible || !window_list(mac)?.contains(&window) {
         return Ok(());
     }
@@ -142,7 +142,7 @@ pub(crate) fn show_window(mac: &mut Mac, window: WindowPtr) -> Trap {
     show_hide(mac, window, true)
 }
 
-pub(crate) fn hide_window(mac: &mut Mac, window: WindowPtr) -> Trap {
+fn hide_window(mac: &mut Mac, window: WindowPtr) -> Trap {
     let was_in_front = front_window(mac)? == window;
     show_hide(mac, window, false)?;
     if was_in_front {
@@ -155,7 +155,7 @@ pub(crate) fn hide_window(mac: &mut Mac, window: WindowPtr) -> Trap {
     Ok(())
 }
 
-pub(crate) fn bring_to_front(mac: &mut Mac, window: WindowPtr) -> Trap {
+fn bring_to_front(mac: &mut Mac, window: WindowPtr) -> Trap {
     if mac.read(WINDOW_LIST) == window { Ok(()) } else { restack(mac, window, IN_FRONT) }
 }
 

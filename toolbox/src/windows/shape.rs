@@ -1,7 +1,7 @@
 //! Moving, sizing, zooming and renaming a window.
 
 use super::definition::message;
-use super::layers::{OldShape, refresh, uncovered};
+use super::layers::{OldShape, calc_vis_behind, refresh, uncovered};
 use super::{WindowPtr, part, select_window, with_desktop_clip, with_desktop_port};
 use crate::prelude::*;
 use crate::quickdraw::{self as qd, Region, mode};
@@ -54,7 +54,7 @@ pub(crate) fn move_window(mac: &mut Mac, window: WindowPtr, h: i16, v: i16, fron
         })?;
         let either = before.union(&after);
         refresh(mac, window, &either.difference(&copied))?;
-        super::calc_vis_behind(mac, window, &either)?;
+        calc_vis_behind(mac, window, &either)?;
     }
     if front { select_window(mac, window) } else { Ok(()) }
 }
@@ -93,7 +93,7 @@ fn zoom_window(mac: &mut Mac, window: WindowPtr, part: i16, front: bool) -> Trap
     if front { select_window(mac, window) } else { Ok(()) }
 }
 
-pub(crate) fn set_w_title(mac: &mut Mac, window: WindowPtr, title: &[u8]) -> Trap {
+pub(super) fn set_w_title(mac: &mut Mac, window: WindowPtr, title: &[u8]) -> Trap {
     if window.is_nil() {
         return Ok(());
     }
@@ -103,7 +103,7 @@ pub(crate) fn set_w_title(mac: &mut Mac, window: WindowPtr, title: &[u8]) -> Tra
     reshape(mac, window, true)
 }
 
-pub(crate) fn get_w_title(mac: &Mac, window: WindowPtr) -> Str255 {
+pub(super) fn get_w_title(mac: &Mac, window: WindowPtr) -> Str255 {
     mac.read(window.title_handle())
         .non_nil()
         .map(|title| mac.read(mac.deref(title)))

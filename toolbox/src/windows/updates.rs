@@ -1,8 +1,8 @@
 //! Update regions, and the events that they cause.
 
-use super::layers::charged;
+use super::layers::{calc_vis, charged};
 use super::records::visible_windows;
-use super::{WindowPtr, calc_vis, window_list};
+use super::{WindowPtr, window_list};
 use crate::events::{EventRecord, what};
 use crate::prelude::*;
 use crate::quickdraw::{self as qd, Region, RgnHandle};
@@ -51,11 +51,11 @@ pub(crate) fn inval_rgn(mac: &mut Mac, region: RgnHandle) -> Trap {
     mark(mac, &Region::load(mac, region), Region::union)
 }
 
-pub(crate) fn valid_rect(mac: &mut Mac, rect: Rect) -> Trap {
+fn valid_rect(mac: &mut Mac, rect: Rect) -> Trap {
     mark(mac, &rect.into(), Region::difference)
 }
 
-pub(crate) fn valid_rgn(mac: &mut Mac, region: RgnHandle) -> Trap {
+fn valid_rgn(mac: &mut Mac, region: RgnHandle) -> Trap {
     mark(mac, &Region::load(mac, region), Region::difference)
 }
 

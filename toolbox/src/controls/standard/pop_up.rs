@@ -6,7 +6,7 @@
 use super::{Definition, with_title_font};
 use crate::controls::records::message;
 use crate::controls::{Control, ControlHandle, get_c_title, part, set_ctl_value};
-use crate::menus::{self, Menu, MenuHandle};
+use crate::menus::{self, Menu, MenuHandle, NOT_IN_BAR};
 use crate::prelude::*;
 use crate::quickdraw::{self as qd, Pattern, Region, mode};
 use crate::{memory, text};
@@ -17,8 +17,6 @@ const ADD_RESOURCES: i16 = 4;
 const NO_STYLE: u8 = 0x80;
 const CENTRED: i8 = 1;
 const FLUSH_RIGHT: i8 = -1;
-/// As the menu to go before, it means the list of submenus.
-const NOT_IN_BAR: i16 = -1;
 
 /// With the frame, and without the shadow.
 const BOX_HEIGHT: i16 = 18;

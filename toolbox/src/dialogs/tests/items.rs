@@ -1,6 +1,7 @@
 //! Making dialogs, and their items.
 
 use super::*;
+use crate::windows::tests::screen;
 use crate::{inspect, memory, quickdraw as qd};
 
 const HIDE_D_ITEM: u16 = 0xA827;
@@ -16,10 +17,6 @@ const SET_D_ITEM: u16 = 0xA98E;
 const SET_I_TEXT: u16 = 0xA98F;
 const COMM_TOOLBOX: u16 = 0xA08B;
 const FREE_MEM: u16 = 0xA01C;
-
-fn screen(mac: &Mac) -> Vec<u8> {
-    mac.machine.view().screen().to_vec()
-}
 
 fn set_text(mac: &mut Mac, dialog: DialogPtr, item: i16, text: &str) {
     let handle = get_item(mac, dialog, item).1;

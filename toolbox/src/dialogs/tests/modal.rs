@@ -81,9 +81,10 @@ fn the_standard_filter_knows_the_default_and_cancel_items() {
     let mut mac = start_with_user(&[chord(&[RETURN]), command('.')]);
     let dialog = open(&mut mac, ID);
     for (selector, item) in [(0x304, CANCEL), (0x305, OK)] {
-        // MOVE.W #selector,D0, and the trap with its auto-pop bit.
-        let glue = testing::code(&mut mac, &[0x303C, selector, DIALOG_DISPATCH | 0x400]);
-        assert_eq!(mac.call_pascal(glue, (dialog, item)), Ok(OsErr::NONE));
+        assert_eq!(
+            mac.selector_trap::<OsErr>(DIALOG_DISPATCH, selector, (dialog, item)),
+            OsErr::NONE
+        );
     }
     assert_eq!(modal(&mut mac, Ptr::NIL), CANCEL);
     let standard = mac.routine_address("StdFilterProc");

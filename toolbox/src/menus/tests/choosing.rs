@@ -7,7 +7,8 @@ use emu_core::{Console, Input, Stop};
 use super::*;
 use crate::low_memory::MOUSE;
 use crate::testing::Player;
-use crate::{events, inspect, memory};
+use crate::windows::tests::await_press;
+use crate::{inspect, memory};
 
 const POP_UP_MENU_SELECT: u16 = 0xA80B;
 const MENU_SELECT: u16 = 0xA93D;
@@ -52,12 +53,6 @@ impl Host for Pilot {
 
 fn steer(path: &[usize]) -> Mac {
     start(ResourceFork::default(), Pilot { path: path.into(), is_done: false })
-}
-
-fn await_press(mac: &mut Mac) {
-    while events::next_event(mac, 1 << events::what::MOUSE_DOWN).unwrap().is_none() {
-        mac.pass_ticks(1);
-    }
 }
 
 /// Also checks that the screen is left as it was found.

@@ -9,7 +9,7 @@ use mac_files::ResourceFork;
 use super::{Choice, MenuHandle};
 use crate::prelude::*;
 use crate::testing;
-use crate::windows::tests::with_desktop;
+use crate::windows::tests::{screen, with_desktop};
 
 const INIT_MENUS: u16 = 0xA930;
 const NEW_MENU: u16 = 0xA931;
@@ -42,8 +42,4 @@ fn add_menu(mac: &mut Mac, id: i16, title: &str, items: &str, before: i16) -> Me
     mac.trap::<()>(APPEND_MENU, (menu, Str255::new(items)));
     mac.trap::<()>(INSERT_MENU, (menu, before));
     menu
-}
-
-fn screen(mac: &Mac) -> Vec<u8> {
-    mac.machine.view().screen().to_vec()
 }

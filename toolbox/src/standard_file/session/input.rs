@@ -4,18 +4,13 @@ use emu_core::FileChoice;
 use mac_files::mac_roman;
 
 use super::{FOLDER_POP_UP, GO_TO_NEXT_DRIVE, GO_TO_PARENT, KEY, NOTHING, OPEN_FOLDER, Session};
+use crate::events::typed::{DOWN, ENTER, ESCAPE, RETURN, TAB, UP};
 use crate::events::{self, EventRecord, modifier, what};
 use crate::low_memory::{DOUBLE_TIME, TICKS};
 use crate::prelude::*;
 use crate::standard_file::layout::{ACCEPT, Purpose};
 use crate::{dialogs, files, quickdraw as qd};
 
-const ENTER: u8 = 0x03;
-const TAB: u8 = b'\t';
-const RETURN: u8 = b'\r';
-const ESCAPE: u8 = 0x1B;
-const UP: u8 = 0x1E;
-const DOWN: u8 = 0x1F;
 /// After so many ticks, typing starts a new name.
 const TYPING_PAUSE: u32 = 60;
 
@@ -52,14 +47,7 @@ impl Session<'_> {
     fn offer_to_filter(&self, mac: &mut Mac, event: &mut EventRecord) -> Trap<Option<i16>> {
         let Some(filter) = self.question.event_filter.non_nil() else { return Ok(None) };
         mac.with_variable(0_i16, |mac, item| {
-            let Some(data) = self.question.data else {
-                return dialogs::call_filter(mac, filter, self.dialog, event, item);
-            };
-            mac.with_variable(*event, |mac, variable| {
-                let is_hit: bool = mac.call_pascal(filter, (self.dialog, variable, item, data))?;
-                *event = mac.read(variable);
-                Ok(is_hit.then(|| mac.read(item)))
-            })
+            dialogs::call_filter(mac, filter, self.dialog, event, item, self.question.data)
         })
     }
 

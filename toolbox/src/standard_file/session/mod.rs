@@ -40,7 +40,7 @@ struct Session<'a> {
     is_scripted: bool,
 }
 
-pub(super) fn run(mac: &mut Mac, question: &Question) -> Trap {
+pub(super) fn ask(mac: &mut Mac, question: Question) -> Trap {
     let layout = Layout::of(question.era(), question.purpose);
     let id = if question.id == 0 { layout.id } else { question.id };
     let dialog = dialogs::get_new_dialog(mac, id, Ptr::NIL, windows::IN_FRONT)?;
@@ -50,7 +50,7 @@ pub(super) fn run(mac: &mut Mac, question: &Question) -> Trap {
     qd::with_port(mac, dialog.graf_port(), |mac| {
         let list = List::new(mac, dialog, layout, question.purpose)?;
         let mut session = Session {
-            question,
+            question: &question,
             layout,
             dialog,
             list,

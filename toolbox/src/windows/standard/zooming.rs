@@ -33,9 +33,9 @@ fn states(mac: &Mac, window: WindowPtr) -> Option<Ptr<ZoomStates>> {
 pub(super) fn is_standard(mac: &Mac, window: WindowPtr) -> bool {
     let edges = |rect: Rect| [rect.top, rect.left, rect.bottom, rect.right];
     states(mac, window).is_some_and(|states| {
-        let pairs =
+        let mut pairs =
             edges(mac.read(states.standard())).into_iter().zip(edges(window.global_rect(mac)));
-        pairs.into_iter().all(|(standard, actual)| standard.abs_diff(actual) <= SLOP)
+        pairs.all(|(standard, actual)| standard.abs_diff(actual) <= SLOP)
     })
 }
 
