@@ -1,5 +1,7 @@
 //! System 7's standard filter, and what a dialog can ask of it.
 
+use std::collections::BTreeMap;
+
 use super::{DialogPtr, Item, outline_default_item};
 use crate::events::typed::{ENTER, ESCAPE, RETURN};
 use crate::events::{self, EventRecord, modifier, what};
@@ -22,10 +24,10 @@ const PRESS_TICKS: i32 = 8;
 
 /// The options of the open dialogs that have any.
 #[derive(Default)]
-pub(crate) struct State(std::collections::BTreeMap<u32, Options>);
+pub(crate) struct State(pub(super) BTreeMap<u32, Options>);
 
 #[derive(Clone, Copy, Default)]
-struct Options {
+pub(super) struct Options {
     outlines_default: bool,
     cancel_item: i16,
     tracks_cursor: bool,

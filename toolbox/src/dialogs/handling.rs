@@ -169,26 +169,27 @@ pub(crate) fn modal_dialog(
         if front.is_nil() {
             return crash("ModalDialog was called with no window on the screen");
         }
-        let filtered = qd::with_port(mac, front.graf_port(), |mac| filter(mac, front, &mut event))?;
-        if let Some(item) = filtered {
-            return Ok(item);
-        }
-
+        let mut hit = qd::with_port(mac, front.graf_port(), |mac| filter(mac, front, &mut event))?;
         mask = MODAL_EVENTS;
-        let window = addressee(mac, event)?;
-
-        if event.what == what::MOUSE_DOWN && !is_in_content(mac, window, event.place)? {
-            error_sound(mac, 1)?;
-        } else if let Some(dialog) = as_dialog(mac, window) {
-            if let Some(item) = dialog_select(mac, dialog, event)?.filter(|_| dialog == front) {
-                return Ok(item);
+        if hit.is_none() {
+            let window = addressee(mac, event)?;
+            if event.what == what::MOUSE_DOWN && !is_in_content(mac, window, event.place)? {
+                error_sound(mac, 1)?;
+            } else if let Some(dialog) = as_dialog(mac, window) {
+                hit = dialog_select(mac, dialog, event)?.filter(|_| dialog == front);
+            } else if event.what == what::UPDATE {
+                // No one may ever answer it, and it would leave no room for null events or idle time.
+                mask &= !(1 << what::UPDATE);
             }
-        } else if event.what == what::UPDATE {
-            // No one may ever answer it, and it would leave no room for null events or idle time.
-            mask &= !(1 << what::UPDATE);
         }
-        if found.is_none() {
-            events::wait_for_tick(mac)?;
+        if found.is_some() {
+            // The answer to an event is no part of the wait for the next.
+            mac.settle()?;
+        }
+        match hit {
+            Some(item) => return Ok(item),
+            None if found.is_none() => events::wait_for_tick(mac)?,
+            None => {}
         }
     }
 }

@@ -103,7 +103,8 @@ fn mouse_moved(mac: &mut Mac, mask: u16, region: RgnHandle) -> Option<EventRecor
         .then(|| EventRecord::now(mac, what::OS, MOUSE_MOVED))
 }
 
-/// Idles until the next vertical blank has been served. Input changes at no other time.
+/// Idles until the next vertical blank has been served. Input changes at no other time. Work that
+/// has not been settled counts as part of the wait.
 pub(crate) fn wait_for_tick(mac: &mut Mac) -> Trap {
     mac.idle(Cycles(0))?;
     let into_frame = Cycles(mac.machine.view().clock().0 % CYCLES_PER_FRAME.0);

@@ -80,7 +80,12 @@ pub(super) fn draw_standard_bar(mac: &mut Mac) -> Trap {
 
 /// Does what `InvalMenuBar` put off.
 pub(crate) fn draw_bar_if_invalid(mac: &mut Mac) -> Trap {
-    if mac.state.menus.is_bar_invalid { draw_menu_bar(mac) } else { Ok(()) }
+    if !mac.state.menus.is_bar_invalid {
+        return Ok(());
+    }
+    draw_menu_bar(mac)?;
+    // The request for an event may yet find nothing, and the drawing is no part of its idle time.
+    mac.settle()
 }
 
 /// Says whether the bar has such a title.

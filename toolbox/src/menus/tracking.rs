@@ -83,6 +83,8 @@ impl Tracker {
             if let Some(hook) = mac.read(MENU_HOOK).non_nil() {
                 mac.call_pascal::<()>(hook, ())?;
             }
+            // What has been drawn is no part of the wait.
+            mac.settle()?;
             events::wait_for_tick(mac)?;
             mouse = mac.read(MOUSE);
         }

@@ -64,6 +64,10 @@ pub(super) fn ask(mac: &mut Mac, question: Question) -> Trap {
             if let Some(is_good) = session.act(mac, item)? {
                 break is_good;
             }
+            if item != NOTHING {
+                // Listing and drawing are no part of the wait for the next event.
+                mac.settle()?;
+            }
         };
         session.answer(mac, is_good)?;
         if question.era() == Era::New {
