@@ -2,9 +2,9 @@
 
 use super::records::{CDEF, message};
 use super::{Control, ControlHandle, ControlTemplate, control_list, hide_control, show_control};
+use crate::memory;
 use crate::prelude::*;
-use crate::windows::{DefProc, WindowPtr};
-use crate::{memory, resources};
+use crate::windows::{DefProc, Template, WindowPtr};
 
 traps! {
     0xA954 NewControl(
@@ -58,13 +58,8 @@ pub(crate) fn new_control(
 
 /// Nil if there is no such `CNTL`.
 pub(crate) fn get_new_control(mac: &mut Mac, id: i16, window: WindowPtr) -> Trap<ControlHandle> {
-    let resource = resources::get_resource(mac, ResType(*b"CNTL"), id)?.cast::<ControlTemplate>();
-    match resource.non_nil().and_then(|resource| mac.deref(resource).non_nil()) {
-        Some(template) => {
-            new_control(mac, window, mac.read(template), &mac.read::<Str255>(template.after()))
-        }
-        None => Ok(Handle::NIL),
-    }
+    let Some(template) = Template::get(mac, ResType(*b"CNTL"), id)? else { return Ok(Handle::NIL) };
+    new_control(mac, window, template.fields, &template.title())
 }
 
 pub(crate) fn dispose_control(mac: &mut Mac, control: ControlHandle) -> Trap {

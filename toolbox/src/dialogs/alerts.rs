@@ -1,13 +1,13 @@
 //! Alerts, with their stages and sounds.
 
 use super::icons::{CAUTION_ICON, NOTE_ICON, STOP_ICON};
-use super::templates::{ALRT, ICON, copy_item_list, load_template};
+use super::templates::{ALRT, ICON, copy_item_list};
 use super::{
     DialogPtr, call_filter, dispose_dialog, modal_dialog, new_dialog, outline_default_item,
     set_dialog_default_item,
 };
 use crate::prelude::*;
-use crate::windows::{self, IN_FRONT, WindowTemplate};
+use crate::windows::{self, IN_FRONT, Template, WindowTemplate};
 use crate::{quickdraw as qd, resources, sound};
 
 traps! {
@@ -48,10 +48,8 @@ record! {
 
 /// Gives the item that was hit, or -1 if this stage shows nothing or a resource is missing.
 pub(crate) fn alert(mac: &mut Mac, id: i16, filter: ProcPtr, icon: Option<i16>) -> Trap<i16> {
-    let Some((start, size)) = load_template(mac, ALRT, id)? else { return Ok(NOT_SHOWN) };
-    let AlertTemplate { bounds, items_id, stages } = mac.read(start);
-    let position =
-        if size >= AlertTemplate::SIZE + u16::SIZE { mac.read(start.after()) } else { 0 };
+    let Some(template) = Template::get(mac, ALRT, id)? else { return Ok(NOT_SHOWN) };
+    let AlertTemplate { bounds, items_id, stages } = template.fields;
 
     let stage = stages >> (4 * next_stage(mac, id));
     error_sound(mac, (stage & SOUND) as i16)?;
@@ -59,9 +57,9 @@ pub(crate) fn alert(mac: &mut Mac, id: i16, filter: ProcPtr, icon: Option<i16>) 
         return Ok(NOT_SHOWN);
     }
     let Some(items) = copy_item_list(mac, items_id)? else { return Ok(NOT_SHOWN) };
-    let bounds = windows::positioned(mac, bounds, DIALOG_BOX, position)?;
-    let template = WindowTemplate::new(bounds, true, DIALOG_BOX, false, 0);
-    let dialog = new_dialog(mac, Ptr::NIL, template, b"", IN_FRONT, items)?;
+    let bounds = windows::positioned(mac, bounds, DIALOG_BOX, template.position())?;
+    let window = WindowTemplate::new(bounds, true, DIALOG_BOX, false, 0);
+    let dialog = new_dialog(mac, Ptr::NIL, window, b"", IN_FRONT, items)?;
     set_dialog_default_item(mac, dialog, if stage & SECOND_ITEM_IS_DEFAULT == 0 { 1 } else { 2 });
 
     qd::init_cursor(mac);

@@ -1,11 +1,10 @@
 //! Drawing a dialog's items.
 
-use super::templates::load_if_empty;
 use super::{DialogPtr, Item, editing, get_i_text, item_kind};
 use crate::prelude::*;
 use crate::quickdraw::{self as qd, RgnHandle};
 use crate::text::TextStyle;
-use crate::{controls, memory, text_edit, windows};
+use crate::{controls, memory, resources, text_edit, windows};
 
 traps! {
     0xA981 DrawDialog(dialog: DialogPtr) => draw_dialog;
@@ -58,11 +57,11 @@ pub(super) fn draw_item(mac: &mut Mac, dialog: DialogPtr, item: &Item) -> Trap {
         }
         item_kind::EDIT_TEXT => draw_field(mac, dialog, item),
         item_kind::ICON => {
-            load_if_empty(mac, item.handle())?;
+            resources::load_resource(mac, item.handle::<u8>())?;
             qd::plot_icon(mac, rect, item.handle())
         }
         item_kind::PICTURE => {
-            load_if_empty(mac, item.handle())?;
+            resources::load_resource(mac, item.handle::<u8>())?;
             qd::draw_picture(mac, item.handle(), rect)
         }
         _ => Ok(()),

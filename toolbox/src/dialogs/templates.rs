@@ -3,7 +3,7 @@
 use super::records::items_of;
 use super::{AlertTemplate, DialogPtr, Item, item_kind, new_dialog};
 use crate::prelude::*;
-use crate::windows::{self, WindowPtr, WindowTemplate};
+use crate::windows::{self, Template, WindowPtr, WindowTemplate};
 use crate::{memory, resources};
 
 traps! {
@@ -27,30 +27,11 @@ record! {
     }
 }
 
-/// A resource may have been purged, or asked for while `ResLoad` was off.
-pub(super) fn load_if_empty(mac: &mut Mac, resource: Handle) -> Trap {
-    if resource.is_nil() || !mac.deref(resource).is_nil() {
-        return Ok(());
-    }
-    resources::load_resource(mac, resource)
-}
-
-/// A resource and its size, if it is there.
-pub(super) fn load_template<T>(
-    mac: &mut Mac,
-    kind: ResType,
-    id: i16,
-) -> Trap<Option<(Ptr<T>, u32)>> {
-    let resource = resources::get_resource(mac, kind, id)?;
-    load_if_empty(mac, resource)?;
-    let size = memory::get_handle_size(mac, resource).catch()?.ok();
-    Ok(size.map(|size| (mac.deref(resource).cast(), size)))
-}
-
 /// A copy of a `DITL`, since a dialog writes in its list.
 pub(super) fn copy_item_list(mac: &mut Mac, id: i16) -> Trap<Option<Handle<i16>>> {
-    let Some((start, size)) = load_template::<u8>(mac, DITL, id)? else { return Ok(None) };
-    memory::handle_with_bytes(mac, &mac.read_bytes(start, size)).map(Some)
+    let resource = windows::loaded_resource(mac, DITL, id)?;
+    let bytes = memory::handle_bytes(mac, resource).catch()?.ok();
+    bytes.map(|bytes| memory::handle_with_bytes(mac, &bytes)).transpose()
 }
 
 /// Nil if the `DLOG` or its `DITL` is missing.
@@ -60,17 +41,12 @@ pub(crate) fn get_new_dialog(
     storage: DialogPtr,
     behind: WindowPtr,
 ) -> Trap<DialogPtr> {
-    let Some((start, size)) = load_template(mac, DLOG, id)? else { return Ok(Ptr::NIL) };
-    let DialogTemplate { mut window, items_id } = mac.read(start);
-    let title: Str255 =
-        if size > DialogTemplate::SIZE { mac.read(start.after()) } else { Str255::default() };
-    let position = (DialogTemplate::SIZE + 1 + title.len() as u32).next_multiple_of(2);
-    if size >= position + u16::SIZE {
-        let word = mac.read(start.byte_add(position));
-        window.bounds = windows::positioned(mac, window.bounds, window.proc_id, word)?;
-    }
+    let Some(template) = Template::get(mac, DLOG, id)? else { return Ok(Ptr::NIL) };
+    let DialogTemplate { mut window, items_id } = template.fields;
+    let position = template.position_after_title();
+    window.bounds = windows::positioned(mac, window.bounds, window.proc_id, position)?;
     let Some(items) = copy_item_list(mac, items_id)? else { return Ok(Ptr::NIL) };
-    new_dialog(mac, storage, window, &title, behind, items)
+    new_dialog(mac, storage, window, &template.title(), behind, items)
 }
 
 /// The type of the resource that an item names.

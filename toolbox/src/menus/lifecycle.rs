@@ -6,7 +6,7 @@ use super::{
     calc_menu_size, draw_menu_bar, list, open,
 };
 use crate::prelude::*;
-use crate::{memory, resources};
+use crate::{memory, resources, windows};
 
 traps! {
     0xA930 InitMenus() => init_menus;
@@ -49,12 +49,12 @@ pub(crate) fn new_menu(mac: &mut Mac, id: i16, title: Str255) -> Trap<MenuHandle
     Ok(menu)
 }
 
+/// Nil if there is no such `MENU`, or it has no room for a menu's fields.
 pub(crate) fn get_menu(mac: &mut Mac, id: i16) -> Trap<MenuHandle> {
-    let menu: MenuHandle = resources::get_resource(mac, ResType(*b"MENU"), id)?.cast();
-    if menu.is_nil() {
-        return Ok(menu);
+    let menu: MenuHandle = windows::loaded_resource(mac, ResType(*b"MENU"), id)?.cast();
+    if memory::get_handle_size(mac, menu).catch()?.unwrap_or(0) < MenuInfo::SIZE {
+        return Ok(Handle::NIL);
     }
-    resources::load_resource(mac, menu)?;
     memory::h_set_state(mac, menu, memory::h_get_state(mac, menu)? & !memory::PURGEABLE)?;
 
     // The file holds a definition's ID and a zero, where a menu that was got before has a handle.

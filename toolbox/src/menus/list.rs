@@ -5,7 +5,7 @@ use emu_core::Memory;
 use super::bar_definition::{self, message};
 use super::{Menu, MenuHandle, get_menu, on_screen};
 use crate::prelude::*;
-use crate::{memory, resources, text};
+use crate::{memory, text, windows};
 
 traps! {
     0xA935 InsertMenu(menu: MenuHandle, before: i16) => insert_menu;
@@ -219,7 +219,7 @@ fn set_menu_bar(mac: &mut Mac, list: Handle<ListHeader>) -> Trap {
 
 /// An `MBAR` is a count and that many menus' resource IDs.
 fn get_new_m_bar(mac: &mut Mac, id: i16) -> Trap<Handle<ListHeader>> {
-    let resource = resources::get_resource(mac, ResType(*b"MBAR"), id)?;
+    let resource = windows::loaded_resource(mac, ResType(*b"MBAR"), id)?;
     let Ok(bytes) = memory::handle_bytes(mac, resource).catch()? else { return Ok(Handle::NIL) };
     let mut words = bytes.as_chunks().0.iter().map(|&word| i16::from_be_bytes(word));
     let count = words.next().unwrap_or(0).clamp(0, MOST_MENUS as i16);

@@ -3,12 +3,12 @@
 use super::definition::{WDEF, message};
 use super::order::{activate, forget_events, link, unlink};
 use super::{
-    DefProc, Window, WindowPtr, WindowTemplate, desktop_port, front_window, positioned,
+    DefProc, Template, Window, WindowPtr, WindowTemplate, desktop_port, front_window, positioned,
     set_w_title, show_hide, show_window, window_list,
 };
 use crate::prelude::*;
 use crate::quickdraw::{self as qd, PicHandle};
-use crate::{controls, memory, resources};
+use crate::{controls, memory};
 
 traps! {
     0xA913 NewWindow(
@@ -77,16 +77,13 @@ fn get_new_window(
     storage: WindowPtr,
     behind: WindowPtr,
 ) -> Trap<WindowPtr> {
-    let resource = resources::get_resource(mac, ResType(*b"WIND"), id)?;
-    let Ok(size) = memory::get_handle_size(mac, resource).catch()? else { return Ok(Ptr::NIL) };
-    let start = mac.deref(resource).cast::<WindowTemplate>();
-    let (mut template, title) = (mac.read(start), mac.read::<Str255>(start.after()));
-    let position = (WindowTemplate::SIZE + 1 + title.len() as u32).next_multiple_of(2);
-    if size >= position + u16::SIZE {
-        template.bounds =
-            positioned(mac, template.bounds, template.proc_id, mac.read(start.byte_add(position)))?;
-    }
-    new_window(mac, storage, template, &title, behind)
+    let Some(template) = Template::<WindowTemplate>::get(mac, ResType(*b"WIND"), id)? else {
+        return Ok(Ptr::NIL);
+    };
+    let mut fields = template.fields;
+    fields.bounds =
+        positioned(mac, fields.bounds, fields.proc_id, template.position_after_title())?;
+    new_window(mac, storage, fields, &template.title(), behind)
 }
 
 /// Frees all that a window holds, but not its record.

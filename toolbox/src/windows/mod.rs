@@ -14,13 +14,14 @@ mod position;
 mod records;
 mod shape;
 mod standard;
+mod template;
 #[cfg(test)]
 pub(crate) mod tests;
 mod updates;
 
 pub(crate) use self::{
     definition::DefProc, desktop::*, dragging::*, lifetime::*, mouse::*, order::*, position::*,
-    records::*, shape::*, standard::system_resources, updates::*,
+    records::*, shape::*, standard::system_resources, template::*, updates::*,
 };
 
 pub(crate) const MODULES: &[&[crate::trap::Routine]] = &[
