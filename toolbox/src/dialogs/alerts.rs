@@ -60,7 +60,7 @@ pub(crate) fn alert(mac: &mut Mac, id: i16, filter: ProcPtr, icon: Option<i16>) 
     let bounds = windows::positioned(mac, bounds, DIALOG_BOX, template.position())?;
     let window = WindowTemplate::new(bounds, true, DIALOG_BOX, false, 0);
     let dialog = new_dialog(mac, Ptr::NIL, window, b"", IN_FRONT, items)?;
-    set_dialog_default_item(mac, dialog, if stage & SECOND_ITEM_IS_DEFAULT == 0 { 1 } else { 2 });
+    set_dialog_default_item(mac, dialog, if stage & SECOND_ITEM_IS_DEFAULT == 0 { 1 } else { 2 })?;
 
     qd::init_cursor(mac);
     let hit = qd::with_port(mac, dialog.graf_port(), |mac| run(mac, dialog, filter, icon))?;

@@ -35,8 +35,8 @@ fn draw_items(mac: &mut Mac, dialog: DialogPtr, wanted: impl Fn(&mut Mac, &Item)
         for number in 1..=dialog.item_list(mac).len() as i16 {
             if let Some(item) = dialog.item(mac, number).filter(|item| wanted(mac, item)) {
                 draw_item(mac, dialog, &item)?;
-                mac.settle()?;
             }
+            mac.settle()?;
         }
         Ok(())
     })

@@ -1,12 +1,12 @@
 //! System 7's standard filter, and what a dialog can ask of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{DialogPtr, Item, outline_default_item};
 use crate::events::typed::{ENTER, ESCAPE, RETURN};
 use crate::events::{self, EventRecord, modifier, what};
 use crate::prelude::*;
-use crate::{controls, quickdraw as qd, resources};
+use crate::{controls, quickdraw as qd, resources, windows};
 
 traps! {
     0xAA68/0x0203 GetStdFilterProc(filter: Ptr<ProcPtr>) -> Status
@@ -14,7 +14,7 @@ traps! {
     0xAA68/0x0304 SetDialogDefaultItem(dialog: DialogPtr, item: i16) -> Status => set_dialog_default_item;
     0xAA68/0x0305 SetDialogCancelItem(dialog: DialogPtr, item: i16) -> Status => set_dialog_cancel_item;
     0xAA68/0x0306 SetDialogTracksCursor(dialog: DialogPtr, tracks: bool) -> Status
-        => |mac, dialog, tracks| options(mac, dialog).tracks_cursor = tracks;
+        => |mac, dialog, tracks| set_option(mac, dialog, |options| options.tracks_cursor = tracks);
     routine StdFilterProc(dialog: DialogPtr, event: EventRecord, item: Ptr<i16>) -> bool => std_filter_proc;
 }
 
@@ -33,21 +33,27 @@ pub(super) struct Options {
     tracks_cursor: bool,
 }
 
-fn options(mac: &mut Mac, dialog: DialogPtr) -> &mut Options {
-    mac.state.dialogs.0.entry(dialog.address().get()).or_default()
+fn set_option(mac: &mut Mac, dialog: DialogPtr, change: impl FnOnce(&mut Options)) -> Trap {
+    let open: BTreeSet<_> =
+        windows::window_list(mac)?.iter().map(|window| window.address().get()).collect();
+    let State(all) = &mut mac.state.dialogs;
+    change(all.entry(dialog.address().get()).or_default());
+    // A dialog may have been closed as a plain window, or be none at all.
+    all.retain(|address, _| open.contains(address));
+    Ok(())
 }
 
 pub(super) fn forget(mac: &mut Mac, dialog: DialogPtr) {
     mac.state.dialogs.0.remove(&dialog.address().get());
 }
 
-pub(super) fn set_dialog_default_item(mac: &mut Mac, dialog: DialogPtr, item: i16) {
+pub(super) fn set_dialog_default_item(mac: &mut Mac, dialog: DialogPtr, item: i16) -> Trap {
     mac.write(dialog.a_def_item(), item);
-    options(mac, dialog).outlines_default = true;
+    set_option(mac, dialog, |options| options.outlines_default = true)
 }
 
-fn set_dialog_cancel_item(mac: &mut Mac, dialog: DialogPtr, item: i16) {
-    options(mac, dialog).cancel_item = item;
+fn set_dialog_cancel_item(mac: &mut Mac, dialog: DialogPtr, item: i16) -> Trap {
+    set_option(mac, dialog, |options| options.cancel_item = item)
 }
 
 fn std_filter_proc(
@@ -69,7 +75,7 @@ pub(super) fn standard_filter(
     dialog: DialogPtr,
     event: EventRecord,
 ) -> Trap<Option<i16>> {
-    let options = *options(mac, dialog);
+    let options = mac.state.dialogs.0.get(&dialog.address().get()).copied().unwrap_or_default();
     if options.tracks_cursor {
         shape_cursor(mac, dialog, event.place)?;
     }

@@ -86,6 +86,7 @@ pub(super) fn fill_in_items(mac: &mut Mac, dialog: DialogPtr, done: usize) -> Tr
     for item in dialog.item_list(mac).iter().skip(done) {
         let handle = make_handle(mac, dialog, item)?;
         mac.write(dialog.header_of(mac, item).handle(), handle.address().get());
+        mac.settle()?;
     }
     editing::ensure_field(mac, dialog)
 }

@@ -139,10 +139,10 @@ impl MenuList {
         let Some(menu) = Menu::of(mac.memory(), handle) else { return Ok(()) };
         let (id, name) = (menu.id(), menu.title());
         if before == NOT_IN_BAR {
-            if self.submenu_with_id(mac.memory(), id).is_none() {
+            if has_room(&self.submenus) && self.submenu_with_id(mac.memory(), id).is_none() {
                 self.submenus.push(handle);
             }
-        } else if self.titles.iter().all(|title| title.menu != handle) {
+        } else if has_room(&self.titles) && self.titles.iter().all(|title| title.menu != handle) {
             let width = on_screen(mac, |mac| text::string_width(mac, &name))?;
             let is_next = |title: &Title| before != 0 && has_id(mac.memory(), title.menu, before);
             let index = self.titles.iter().position(is_next).unwrap_or(self.titles.len());
@@ -161,6 +161,10 @@ impl MenuList {
             (title.left, title.right, left) = (left, right, right);
         }
     }
+}
+
+fn has_room<T>(part: &[T]) -> bool {
+    part.len() < MOST_MENUS as usize
 }
 
 fn has_id(memory: &Memory, menu: MenuHandle, id: i16) -> bool {

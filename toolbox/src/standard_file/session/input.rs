@@ -13,6 +13,7 @@ use crate::{dialogs, files, quickdraw as qd};
 
 /// After so many ticks, typing starts a new name.
 const TYPING_PAUSE: u32 = 60;
+const LONGEST_NAME: usize = 31;
 
 /// What the user has just done, which the next click or key may continue.
 #[derive(Default)]
@@ -118,6 +119,7 @@ impl Session<'_> {
                     habits.typed.clear();
                 }
                 habits.typed.push(character);
+                habits.typed.truncate(LONGEST_NAME);
                 habits.typed_at = now;
                 let typed = mac_roman::fold_case(&mac_roman::decode(&habits.typed));
                 self.list.rows.partition_point(|row| mac_roman::fold_case(&row.name) < typed)
