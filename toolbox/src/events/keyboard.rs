@@ -28,6 +28,8 @@ pub(super) const MODIFIERS: [(u8, u16); 5] = [
 const PLAIN: &str = "asdfhgzxcv§bqweryt123465=97-80]ou[ip\rlj'k;\\,/nm.\t `\x08\x03\x1B";
 const SHIFTED: &str = "ASDFHGZXCV±BQWERYT!@#$^%+(&_*)}OU{IP\rLJ\"K:|<?NM>\t ~\x08\x03\x1B";
 const WITH_OPTION: &str = "åß∂ƒ˙©Ω≈ç√§∫œ∑´®¥†¡™£¢§∞≠ª¶–•º‘ø¨“ˆπ\r¬∆æ˚…«≤÷˜µ≥\t\u{A0}`\x08\x03\x1B";
+const WITH_BOTH: &str =
+    "ÅÍÎÏÓ˝¸˛Ç◊±ıŒ„´‰Áˇ⁄€‹›ﬂﬁ±·‡—°‚’Ø¨”ˆ∏\rÒÔÆ\u{F8FF}Ú»¯¿˜Â˘\t\u{A0}`\x08\x03\x1B";
 
 /// The keypad and the arrows, which type the same whatever is held.
 #[rustfmt::skip]
@@ -40,21 +42,26 @@ const OTHERS: [(u8, u8); 22] = [
 
 /// The keys that type `character`, in the order that they go down.
 pub fn keys_for(character: char) -> Option<Vec<u8>> {
-    let layers = [(PLAIN, None), (SHIFTED, Some(SHIFT)), (WITH_OPTION, Some(OPTION))];
+    let layers: [(_, &[u8]); 4] = [
+        (PLAIN, &[]),
+        (SHIFTED, &[SHIFT]),
+        (WITH_OPTION, &[OPTION]),
+        (WITH_BOTH, &[OPTION, SHIFT]),
+    ];
     layers.into_iter().find_map(|(layer, held)| {
         let code = layer.chars().position(|typed| typed == character)?;
-        Some(held.into_iter().chain([code as u8]).collect())
+        Some([held, &[code as u8]].concat())
     })
 }
 
 pub(super) fn character(code: u8, modifiers: u16) -> Option<u8> {
     let holds = |modifier| modifiers & modifier != 0;
-    let layer = if holds(modifier::OPTION) {
-        WITH_OPTION
-    } else if holds(modifier::SHIFT) && !holds(modifier::COMMAND) {
-        SHIFTED
-    } else {
-        PLAIN
+    let is_shifted = holds(modifier::SHIFT) && !holds(modifier::COMMAND);
+    let layer = match (holds(modifier::OPTION), is_shifted) {
+        (false, false) => PLAIN,
+        (false, true) => SHIFTED,
+        (true, false) => WITH_OPTION,
+        (true, true) => WITH_BOTH,
     };
     let Some(&typed) = mac_roman::encode(layer).get(usize::from(code)) else {
         return OTHERS.iter().find(|&&(key, _)| key == code).map(|&(_, typed)| typed);

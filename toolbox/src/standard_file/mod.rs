@@ -165,7 +165,7 @@ impl Question {
                 } else {
                     here.volume_ref()
                 };
-                let (file_type, name) = match folder.filter(|_| !is_good) {
+                let (file_type, name) = match folder {
                     Some(folder) => (folder.id.into(), PString::default()),
                     None => (info.file_type, file.name),
                 };
