@@ -11,7 +11,6 @@ use crate::prelude::*;
 traps! {
     0xA974 Button() -> bool => button;
     0xA976 GetKeys(keys: Ptr<KeyMap>) => |mac: &mut Mac, keys| mac.write(keys, mac.read(KEY_MAP));
-    0xA9C3 KeyTrans(layout: Ptr, stroke: u16, dead_key_state: Ptr<u32>) -> u32 => key_trans;
 }
 
 /// A bit for each key code, counted from the low end of each byte.
@@ -141,18 +140,4 @@ pub(super) fn repeated_key(mac: &mut Mac, remove: bool) -> Option<EventRecord> {
         mac.write(KEY_REP_TIME, now);
     }
     Some(EventRecord::now(mac, what::AUTO_KEY, message.into()))
-}
-
-/// Looks a stroke up in a `KCHR`, or in the built-in layout if there is none. No key is dead.
-fn key_trans(mac: &mut Mac, layout: Ptr, stroke: u16, dead_key_state: Ptr<u32>) -> u32 {
-    const TABLE_NUMBERS: u32 = 2;
-    const TABLES: u32 = TABLE_NUMBERS + 256 + 2;
-
-    mac.write(dead_key_state, 0);
-    let code = stroke as u8 & 0x7F;
-    if layout.is_nil() {
-        return keyboard::character(code, stroke).unwrap_or(0).into();
-    }
-    let table = mac.read(layout.element(TABLE_NUMBERS + u32::from(stroke >> 8)));
-    mac.read(layout.element(TABLES + u32::from(table) * 128 + u32::from(code))).into()
 }

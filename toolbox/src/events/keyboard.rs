@@ -1,6 +1,8 @@
 //! The US keyboard: the virtual key codes of [`Input::KeyDown`](emu_core::Input::KeyDown), and
 //! the characters that they type.
 
+use std::sync::LazyLock;
+
 use mac_files::mac_roman;
 
 use super::modifier;
@@ -31,6 +33,10 @@ const WITH_OPTION: &str = "åß∂ƒ˙©Ω≈ç√§∫œ∑´®¥†¡™£¢§
 const WITH_BOTH: &str =
     "ÅÍÎÏÓ˝¸˛Ç◊±ıŒ„´‰Áˇ⁄€‹›ﬂﬁ±·‡—°‚’Ø¨”ˆ∏\rÒÔÆ\u{F8FF}Ú»¯¿˜Â˘\t\u{A0}`\x08\x03\x1B";
 
+/// Each layer with the keys that are held for it.
+const LAYERS: [(&str, &[u8]); 4] =
+    [(PLAIN, &[]), (SHIFTED, &[SHIFT]), (WITH_OPTION, &[OPTION]), (WITH_BOTH, &[OPTION, SHIFT])];
+
 /// The keypad and the arrows, which type the same whatever is held.
 #[rustfmt::skip]
 const OTHERS: [(u8, u8); 22] = [
@@ -42,28 +48,20 @@ const OTHERS: [(u8, u8); 22] = [
 
 /// The keys that type `character`, in the order that they go down.
 pub fn keys_for(character: char) -> Option<Vec<u8>> {
-    let layers: [(_, &[u8]); 4] = [
-        (PLAIN, &[]),
-        (SHIFTED, &[SHIFT]),
-        (WITH_OPTION, &[OPTION]),
-        (WITH_BOTH, &[OPTION, SHIFT]),
-    ];
-    layers.into_iter().find_map(|(layer, held)| {
+    LAYERS.into_iter().find_map(|(layer, held)| {
         let code = layer.chars().position(|typed| typed == character)?;
         Some([held, &[code as u8]].concat())
     })
 }
 
 pub(super) fn character(code: u8, modifiers: u16) -> Option<u8> {
+    static ENCODED: LazyLock<[Vec<u8>; 4]> =
+        LazyLock::new(|| LAYERS.map(|(layer, _)| mac_roman::encode(layer)));
+
     let holds = |modifier| modifiers & modifier != 0;
     let is_shifted = holds(modifier::SHIFT) && !holds(modifier::COMMAND);
-    let layer = match (holds(modifier::OPTION), is_shifted) {
-        (false, false) => PLAIN,
-        (false, true) => SHIFTED,
-        (true, false) => WITH_OPTION,
-        (true, true) => WITH_BOTH,
-    };
-    let Some(&typed) = mac_roman::encode(layer).get(usize::from(code)) else {
+    let layer = &ENCODED[2 * usize::from(holds(modifier::OPTION)) + usize::from(is_shifted)];
+    let Some(&typed) = layer.get(usize::from(code)) else {
         return OTHERS.iter().find(|&&(key, _)| key == code).map(|&(_, typed)| typed);
     };
     Some(if holds(modifier::CONTROL) && typed.is_ascii_alphabetic() {

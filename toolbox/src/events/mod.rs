@@ -4,6 +4,7 @@ mod desk;
 mod devices;
 mod filter;
 pub mod keyboard;
+mod layout;
 mod polling;
 mod queue;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod tracking;
 pub use queue::has_queued_events;
 
 pub(crate) use devices::{button, follow_moved_mouse, modifiers, read_devices};
+pub(crate) use layout::system_resources;
 pub(crate) use polling::{delay, next_event, wait_for_tick, wait_mouse_up};
 pub(crate) use tracking::{Tracker, get_mouse};
 
@@ -20,8 +22,15 @@ use crate::low_memory::{MOUSE, TICKS};
 use crate::prelude::*;
 use crate::trap::Routine;
 
-pub(crate) const MODULES: &[&[Routine]] =
-    &[desk::TRAPS, devices::TRAPS, filter::TRAPS, polling::TRAPS, queue::TRAPS, tracking::TRAPS];
+pub(crate) const MODULES: &[&[Routine]] = &[
+    desk::TRAPS,
+    devices::TRAPS,
+    filter::TRAPS,
+    layout::TRAPS,
+    polling::TRAPS,
+    queue::TRAPS,
+    tracking::TRAPS,
+];
 
 record! {
     #[derive(Copy, Default)]

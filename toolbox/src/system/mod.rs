@@ -16,6 +16,7 @@ pub(crate) fn resources(mac: &Mac) -> ResourceFork {
     resources.extend(crate::menus::system_resources(mac));
     resources.extend(crate::dialogs::system_resources());
     resources.extend(crate::standard_file::system_resources());
+    resources.extend(crate::events::system_resources());
 
     let mut fork = ResourceFork::default();
     resources.into_iter().for_each(|resource| fork.add(resource));
