@@ -118,6 +118,29 @@ fn a_key_event_has_the_code_the_character_and_the_modifiers() {
 }
 
 #[test]
+fn option_and_shift_together_type_characters_of_their_own() {
+    const RIGHT_BRACKET: u8 = 0x1E;
+    const CLOSING_QUOTE: u8 = 0xD5;
+    let held = modifier::OPTION | modifier::SHIFT;
+    assert_eq!(keyboard::character(RIGHT_BRACKET, held), Some(CLOSING_QUOTE));
+    assert_eq!(keyboard::character(0x35, held), Some(0x1B), "the layer is as long as the others");
+    assert_eq!(keyboard::keys_for('—'), Some(vec![keyboard::OPTION, keyboard::SHIFT, 0x1B]));
+}
+
+#[test]
+fn the_systems_layout_is_a_resource_that_key_trans_reads() {
+    const NO_SUCH_KEY: u16 = 0x7F;
+    let mut mac = desktop();
+    let layout = crate::resources::get_resource(&mut mac, ResType(*b"KCHR"), 0).unwrap();
+    let state = mac.place(0_u32);
+    let with = |held: u16| held | u16::from(KEY_Q);
+    let strokes = [0, modifier::SHIFT, modifier::OPTION, modifier::COMMAND | modifier::SHIFT];
+    let mut typed = |stroke| mac.trap::<u32>(KEY_TRANS, (mac.deref(layout), stroke, state)) as u8;
+    assert_eq!(strokes.map(with).map(&mut typed), *b"qQ\xCFq");
+    assert_eq!(typed(NO_SUCH_KEY), 0);
+}
+
+#[test]
 fn get_keys_has_a_bit_for_each_key_that_is_held() {
     let mut mac = after([KeyDown(KEY_Q), KeyDown(keyboard::COMMAND), KeyDown(0), KeyUp(0)]);
     let keys = mac.place([0xFF_u32; 4]);

@@ -3,7 +3,7 @@ use mac_files::{MacFile, ResourceFork, Volume};
 
 use super::*;
 use crate::testing::{boot_from, code};
-use crate::windows::tests::with_desktop;
+use crate::windows::tests::{assert_drawing_is_busy, with_desktop};
 use crate::{Settings, keyboard};
 
 const INIT_MENUS: u16 = 0xA930;
@@ -55,6 +55,27 @@ fn typing_selects_and_return_opens_a_folder_and_then_a_file() {
     let reply = get_file(mac, Ptr::NIL, Ptr::NIL);
     assert_eq!((reply.is_good, reply.file_type, &*reply.name), (true, TEXT, &b"One"[..]));
     assert_eq!(files::find(mac, reply.volume, 0, b"One"), files::find(mac, 0, 0, b":Levels:One"));
+}
+
+#[test]
+fn moving_through_the_list_is_not_idle_time() {
+    assert_drawing_is_busy(&mut start(typing("l\r\r")), |mac| {
+        _ = get_file(mac, Ptr::NIL, Ptr::NIL)
+    });
+}
+
+#[test]
+fn a_folder_that_a_hook_accepts_is_given_by_its_id() {
+    let mac = &mut start(typing("l\r"));
+    // Turns "open the folder" into "accept": MOVEA.L (SP)+,A1; ADDQ.L #4,SP; MOVE.W (SP)+,D0;
+    // CMPI.W #103,D0; BNE.S *+4; MOVEQ #1,D0; MOVE.W D0,(SP); JMP (A1)
+    let hook = code(mac, &[0x225F, 0x588F, 0x301F, 0x0C40, 103, 0x6602, 0x7001, 0x3E80, 0x4ED1]);
+    let (reply, levels) =
+        (get_file(mac, Ptr::NIL, hook), files::find(mac, 0, 0, b"Levels").unwrap());
+    assert_eq!(
+        (reply.is_good, reply.file_type.0, reply.name.len()),
+        (true, levels.id.to_be_bytes(), 0)
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The Dialog Manager, through its traps.
 
+mod damaged;
 mod items;
 mod modal;
 
@@ -19,6 +20,12 @@ const GET_NEW_DIALOG: u16 = 0xA97C;
 const DRAW_DIALOG: u16 = 0xA981;
 const GET_D_ITEM: u16 = 0xA98D;
 const GET_I_TEXT: u16 = 0xA990;
+const COULD_DIALOG: u16 = 0xA979;
+const DISPOS_DIALOG: u16 = 0xA983;
+const STOP_ALERT: u16 = 0xA986;
+const MODAL_DIALOG: u16 = 0xA991;
+
+const RETURN: u8 = 0x24;
 
 const ID: i16 = 128;
 /// Where the dialog's and the alert's content is.
@@ -72,7 +79,11 @@ fn start(input: impl IntoIterator<Item = (u64, Input)>) -> Mac {
         fork.add(Resource::new(ResType(kind), ID + 1, [&bytes[..], &words(&[CENTRED])].concat()));
         fork.add(Resource::new(ResType(kind), ID, bytes));
     }
-    let mut mac = with_desktop(testing::boot_with(fork, input));
+    with_dialogs(testing::boot_with(fork, input))
+}
+
+fn with_dialogs(mac: Mac) -> Mac {
+    let mut mac = with_desktop(mac);
     mac.trap::<()>(TE_INIT, ());
     mac.trap::<()>(INIT_DIALOGS, (ProcPtr::NIL,));
     mac

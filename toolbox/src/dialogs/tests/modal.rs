@@ -3,17 +3,15 @@
 use super::*;
 use crate::events::{EventRecord, what};
 use crate::keyboard::{self, keys_for};
+use crate::windows::tests::assert_drawing_is_busy;
 use crate::windows::{self, WindowTemplate};
 
 const IS_DIALOG_EVENT: u16 = 0xA97F;
 const DIALOG_SELECT: u16 = 0xA980;
-const STOP_ALERT: u16 = 0xA986;
 const ERROR_SOUND: u16 = 0xA98C;
-const MODAL_DIALOG: u16 = 0xA991;
 const DIALOG_DISPATCH: u16 = 0xAA68;
 
 const TAB: u8 = 0x30;
-const RETURN: u8 = 0x24;
 
 fn chord(keys: &[u8]) -> Vec<Input> {
     let ups = keys.iter().rev().map(|&key| Input::KeyUp(key));
@@ -74,6 +72,23 @@ fn typing_goes_to_the_field_and_tab_selects_all_of_the_next() {
     assert_eq!(text_of(&mut mac, dialog, NAME), "joAnn");
     while modal(&mut mac, Ptr::NIL) != OK {}
     assert_eq!([NAME, PLACE].map(|item| text_of(&mut mac, dialog, item)), ["Oslo", ""]);
+}
+
+#[test]
+fn editing_a_field_that_reports_nothing_is_not_idle_time() {
+    let mut mac = start_with_user(&[typing("jo"), chord(&[RETURN])]);
+    open(&mut mac, ID);
+    assert_drawing_is_busy(&mut mac, |mac| assert_eq!(modal(mac, Ptr::NIL), OK));
+}
+
+#[test]
+fn options_are_kept_only_for_windows_that_are_open() {
+    let mut mac = start([]);
+    let dialog = open(&mut mac, ID);
+    for stray in (0..50).map(|step| dialog.byte_add::<u8>(2 * step)) {
+        mac.selector_trap::<OsErr>(DIALOG_DISPATCH, 0x305, (stray, CANCEL));
+    }
+    assert_eq!(mac.state.dialogs.0.len(), 1);
 }
 
 #[test]

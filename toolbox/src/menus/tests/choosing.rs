@@ -7,7 +7,7 @@ use emu_core::{Console, Input, Stop};
 use super::*;
 use crate::low_memory::MOUSE;
 use crate::testing::Player;
-use crate::windows::tests::await_press;
+use crate::windows::tests::{assert_drawing_is_busy, await_press};
 use crate::{inspect, memory};
 
 const POP_UP_MENU_SELECT: u16 = 0xA80B;
@@ -95,6 +95,13 @@ fn the_item_under_the_mouse_at_the_release_is_chosen() {
         add_usual_menus(&mut mac);
         assert_eq!(select(&mut mac), expected, "{points:?}");
     }
+}
+
+#[test]
+fn putting_a_menu_away_is_not_idle_time() {
+    let mut mac = drag(&[(20, 10), (400, 10)]);
+    add_usual_menus(&mut mac);
+    assert_drawing_is_busy(&mut mac, |mac| _ = select(mac));
 }
 
 #[test]

@@ -4,6 +4,8 @@ use mac_files::Resource;
 
 use super::*;
 use crate::low_memory::MBAR_HEIGHT;
+use crate::menus::MenuList;
+use crate::windows::tests::{assert_drawing_is_busy, next_event};
 use crate::{inspect, memory};
 
 const INS_MENU_ITEM: u16 = 0xA826;
@@ -205,6 +207,33 @@ fn a_hidden_bar_is_never_drawn_and_an_invalid_one_waits_for_the_next_event() {
     assert!(screen(&mac) == blank);
     mac.trap::<bool>(GET_NEXT_EVENT, (0_u16, event));
     assert!(screen(&mac) != blank);
+}
+
+#[test]
+fn drawing_an_invalid_bar_is_not_idle_time() {
+    let mut mac = start_alone();
+    add_menu(&mut mac, 1, "File", "A", 0);
+    mac.trap::<()>(INVAL_MENU_BAR, ());
+    assert_drawing_is_busy(&mut mac, |mac| assert_eq!(next_event(mac, 0), None));
+}
+
+#[test]
+fn a_full_bar_takes_no_further_menu_and_keeps_its_submenus() {
+    let mut mac = start_alone();
+    let (first, submenu) = (add_menu(&mut mac, 1, "", "A", 0), add_menu(&mut mac, 2, "", "B", -1));
+    let mut list = MenuList::current(mac.memory());
+    list.titles.resize(1000, list.titles[0]);
+    list.save(&mut mac).unwrap();
+    add_menu(&mut mac, 3, "", "C", 0);
+    let found = [1_i16, 2, 3].map(|id| mac.trap::<MenuHandle>(GET_M_HANDLE, (id,)));
+    assert_eq!(found, [first, submenu, Handle::NIL]);
+}
+
+#[test]
+fn a_resource_too_short_to_be_a_menu_is_no_menu() {
+    let fork = [Resource::new(ResType(*b"MENU"), 128, vec![0, 128])].into_iter().collect();
+    let mut mac = start(fork, testing::Player::new([]));
+    assert_eq!(mac.trap::<MenuHandle>(GET_MENU, (128_i16,)), Handle::NIL);
 }
 
 #[test]

@@ -4,9 +4,12 @@ mod appearance;
 mod layers;
 mod mouse;
 mod order;
+mod waits;
 
 use emu_core::Input;
 use mac_files::{Resource, ResourceFork};
+
+pub(crate) use waits::assert_drawing_is_busy;
 
 use super::{IN_FRONT, WindowPtr};
 use crate::events::{EventRecord, what};

@@ -161,6 +161,16 @@ fn a_window_comes_from_its_template_or_is_nil() {
 }
 
 #[test]
+fn a_title_ends_with_its_template() {
+    let mut cut_short = wind(128, &[]);
+    cut_short.data[18] = 200;
+    let mut mac = desktop_with([cut_short], []);
+    let (window, title) = (get_new_window(&mut mac, 128), mac.place(Str255::default()));
+    mac.trap::<()>(GET_W_TITLE, (window, title));
+    assert_eq!(mac.read(title).to_string(), "Hi");
+}
+
+#[test]
 fn the_positioning_word_centres_a_window_or_leaves_a_fifth_above_it() {
     let words = [wind(1, &[0, 0x28, 0x0A]), wind(2, &[0, 0x30, 0x0A]), wind(3, &[0, 0x28, 0x0B])];
     let mut mac = desktop_with(words, []);
