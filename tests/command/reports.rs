@@ -208,6 +208,13 @@ fn hotspots_disassembles_under_subtotals() {
 }
 
 #[test]
+fn a_sample_in_the_launch_falls_on_no_instruction() {
+    assert!(figure(&json(""), "(launch)", "samples") > 0);
+    let lines = report("--format hotspots");
+    assert!(!lines.iter().any(|line| line.contains("RAM+")), "{lines:#?}");
+}
+
+#[test]
 fn lines_shows_source_or_says_why_it_cannot() {
     assert_has(&report("--format lines"), &["There are no source lines: the run had no ELF file."]);
     let ran = Folder::new().run("sample:bounce --headless --frames 60 --format lines --top 1");

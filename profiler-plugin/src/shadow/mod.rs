@@ -14,7 +14,7 @@ mod tree;
 
 use std::ops::Range;
 
-use emu_core::{Address, Counters, Notice, Transfer, TransferKind, View};
+use emu_core::{Address, Counters, Notice, ROM, Transfer, TransferKind, View};
 
 pub(crate) use stack::{Frame, Role, Stack};
 pub(crate) use tree::{MOST_NODES, Tree};
@@ -106,7 +106,7 @@ impl Shadow {
             self.call_first_routine(view);
         } else {
             let launch = self.code.routines.add("(launch)", Kind::Trap);
-            let frame = self.frame_for(Role::Launch, launch, CEILING, CEILING);
+            let frame = self.frame_for(Role::Launch, launch, CEILING, ROM.start);
             self.open(frame);
         }
     }

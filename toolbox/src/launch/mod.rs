@@ -92,6 +92,8 @@ pub fn run(
     settings: &Settings,
 ) -> Outcome {
     let mut mac = Mac::new(machine, &settings.costs);
+    // The launch is native code, and a sample that falls in it must not find the program.
+    mac.machine.set_pc(emu_core::ROM.start);
     mac.machine.start();
     mac.machine.announce(Notice::Launch);
     let stop = mac.run_to_end(|mac| {
