@@ -47,12 +47,11 @@ pub fn check_folder(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Whether writing to one would replace what was written to the other.
+/// Whether writing to one would spoil what was written to the other.
 pub fn collide(first: &Path, second: &Path) -> bool {
-    let is_replaced = !is_standard_output(first) && !is_stream(first);
     let has_same_name =
         first.file_name() == second.file_name() && is_same(folder_of(first), folder_of(second));
-    is_replaced && (has_same_name || is_same(first, second))
+    !is_stream(first) && (has_same_name || is_same(first, second))
 }
 
 pub fn folder_of(path: &Path) -> &Path {

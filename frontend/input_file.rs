@@ -9,6 +9,8 @@ use profiler_plugin::Recording;
 
 /// The size of the largest script, cost table, symbol file, recording or bare image.
 const LARGEST_FILE: u64 = 256 << 20;
+/// More than a recording's signature needs.
+const HEAD_BYTES: u64 = 64;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let (name, limit) = (path.display(), LARGEST_FILE >> 20);
@@ -24,6 +26,17 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     // A pipe shows its size only as it is read.
     check(bytes.len() as u64)?;
     Ok(bytes)
+}
+
+/// Whether it is meant to be one, by its name or its first bytes.
+pub fn is_recording(path: &Path) -> bool {
+    let mut head = Vec::new();
+    // What else it is, or why it cannot be read, is for its own reader to say.
+    if path.is_file() {
+        _ = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+    }
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("vblp"))
+        || Recording::is_recording(&head)
 }
 
 pub fn read_recording(path: &Path) -> Result<Recording> {

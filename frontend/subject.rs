@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use mac_files::{Application, Volume};
 use profiler_plugin::Program;
 use profiler_plugin::symbols::{self, Symbols};
@@ -43,6 +43,10 @@ impl Origin {
     fn volume(&self) -> Result<Volume> {
         Ok(match self {
             Self::File(path) if path.is_dir() => Volume::open_folder(path)?,
+            Self::File(path) if input_file::is_recording(path) => bail!(
+                "{0} is a recording, and holds no application\n  `vblprof report {0}` reads it.",
+                path.display()
+            ),
             Self::File(path) => Volume::open(path)?,
             Self::Sample(sample) => Volume::from_bytes(sample.name, sample.application)?,
         })

@@ -35,6 +35,8 @@ fn a_bad_input_is_status_1_and_says_what_to_do() {
     folder.fail(1, "missing.bin").says("cannot read missing.bin");
     folder.fail(1, "sample:lfe").says("sample:life");
     folder.fail(1, "report Glider").says("cannot read Glider");
+    folder.write("run", "vblprof recording 1\n");
+    folder.fail(1, "./run").says("`vblprof report ./run` reads it");
 }
 
 #[test]

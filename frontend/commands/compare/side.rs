@@ -1,7 +1,5 @@
 //! One side of a comparison: a recording, or an application to make one from.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -13,9 +11,6 @@ use crate::save_folder::SaveFolder;
 use crate::script::Script;
 use crate::session::Session;
 use crate::{input_file, summary, terminal};
-
-/// More than a recording's signature needs.
-const HEAD_BYTES: u64 = 64;
 
 pub struct Side<'a> {
     path: &'a Path,
@@ -35,15 +30,7 @@ pub struct Measured {
 
 /// None if the file is not meant to be a recording.
 pub fn recording(path: &Path) -> Result<Option<Recording>> {
-    let mut head = Vec::new();
-    // What else it is, or why it cannot be read, is for the reader of applications to say.
-    if path.is_file() {
-        _ = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
-    }
-    let has_extension = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("vblp"));
-    (has_extension || Recording::is_recording(&head))
-        .then(|| input_file::read_recording(path))
-        .transpose()
+    input_file::is_recording(path).then(|| input_file::read_recording(path)).transpose()
 }
 
 impl<'a> Side<'a> {

@@ -6,7 +6,7 @@ mod segments;
 
 use std::path::PathBuf;
 
-use emu_core::{Machine, Notice, Stop, buffers};
+use emu_core::{Machine, Notice, ROM, Stop, buffers};
 use mac_files::{Application, MacFile, ResourceFork, Volume};
 
 pub(crate) use again::CleanGlobals;
@@ -93,7 +93,7 @@ pub fn run(
 ) -> Outcome {
     let mut mac = Mac::new(machine, &settings.costs);
     // The launch is native code, and a sample that falls in it must not find the program.
-    mac.machine.set_pc(emu_core::ROM.start);
+    mac.machine.set_pc(ROM.start);
     mac.machine.start();
     mac.machine.announce(Notice::Launch);
     let stop = mac.run_to_end(|mac| {
