@@ -1,7 +1,7 @@
 //! Picks the application to run out of a volume.
 
 use crate::mac_roman::fold_case;
-use crate::{MacFile, ResType, ResourceFork, ResourceForkError, Volume, formats};
+use crate::{ApplicationError, MacFile, ResType, ResourceFork, Volume, formats};
 
 /// An application with 68000 code.
 #[derive(Clone, Debug)]
@@ -13,57 +13,6 @@ pub struct Application<'a> {
     pub file: &'a MacFile,
     /// Its resources, which include `CODE` 0.
     pub resources: ResourceFork,
-}
-
-/// Why no application could be picked. A message's later lines say what to do.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the fields")]
-pub enum ApplicationError {
-    /// No file is an application.
-    #[error(
-        "{volume} holds no application\n{}",
-        indented(unopened, "Use `vblprof info` to list what it does hold.")
-    )]
-    None { volume: String, unopened: Vec<String> },
-    /// More than one would do.
-    #[error(
-        "{volume} holds several applications; choose one with --app NAME\n{}",
-        indented(paths, "")
-    )]
-    Several { volume: String, paths: Vec<String> },
-    /// None has the wanted name.
-    #[error(
-        "{volume} holds no application named \"{wanted}\"; give --app one of these\n{}",
-        indented(paths, "")
-    )]
-    NoMatch { volume: String, wanted: String, paths: Vec<String> },
-    /// Only the data fork has come through.
-    #[error(
-        "{name} has no resource fork, so it holds no code\n  \
-         Git, zip and most downloads drop that fork. Use the MacBinary (.bin), BinHex (.hqx),\n  \
-         StuffIt (.sit) or disk image that the application came in."
-    )]
-    NoResourceFork { name: String },
-    /// The resource fork cannot be read.
-    #[error("{name} cannot be launched: {cause}\n  Fetch it again, as binary and not as text.")]
-    BadResourceFork { name: String, cause: ResourceForkError },
-    /// Its resource fork is in the format of another Apple computer.
-    #[error("{name} is an Apple IIGS file, with no 68000 code")]
-    AppleIigs { name: String },
-    /// It has only PowerPC code.
-    #[error("{name} is a PowerPC application, with no 68000 code\n  Use its 68K or fat version.")]
-    PowerPc { name: String },
-    /// It has resources, but no jump table.
-    #[error(
-        "{name} (type '{file_type}') has no CODE 0 resource, so it cannot be launched\n  Use `vblprof info` to list what it does hold."
-    )]
-    NoCode { name: String, file_type: ResType },
-}
-
-fn indented(lines: &[String], if_none: &str) -> String {
-    let text = if lines.is_empty() { if_none.to_owned() } else { lines.join("\n") };
-    format!("  {}", text.replace('\n', "\n  "))
 }
 
 type Found<'a> = (&'a str, &'a MacFile);
@@ -136,7 +85,7 @@ impl Volume {
         });
         match emptied.next() {
             Some((path, _)) if self.unopened.is_empty() => {
-                ApplicationError::NoResourceFork { name: path.to_owned() }
+                ApplicationError::Empty { name: path.to_owned() }
             }
             _ => ApplicationError::None {
                 volume: self.name.clone(),
@@ -149,7 +98,7 @@ impl Volume {
 fn launchable((path, file): Found<'_>) -> Result<Application<'_>, ApplicationError> {
     let name = path.to_owned();
     if file.resources.is_empty() {
-        return Err(ApplicationError::NoResourceFork { name });
+        return Err(without_resources(name, file));
     }
     match ResourceFork::parse(&file.resources) {
         Err(_) if is_apple_iigs(&file.resources) => Err(ApplicationError::AppleIigs { name }),
@@ -161,6 +110,51 @@ fn launchable((path, file): Found<'_>) -> Result<Application<'_>, ApplicationErr
             Err(ApplicationError::PowerPc { name })
         }
         Ok(_) => Err(ApplicationError::NoCode { name, file_type: file.info.file_type }),
+    }
+}
+
+/// What a file with nothing but a data fork is instead.
+fn without_resources(name: String, file: &MacFile) -> ApplicationError {
+    /// The start of the PowerPC code that a fat application keeps in its data fork.
+    const CODE_FRAGMENT: &[u8] = b"Joy!peff";
+
+    let file_type = file.info.file_type;
+    if file_type == ResType::APPL || file.data.starts_with(CODE_FRAGMENT) {
+        ApplicationError::NoResourceFork { name }
+    } else if let Some((kind, advice)) = foreign(&file.data) {
+        ApplicationError::Foreign { name, kind, advice }
+    } else if file.data.is_empty() {
+        ApplicationError::Empty { name }
+    } else if file_type != ResType::default() {
+        ApplicationError::NoCode { name, file_type }
+    } else {
+        ApplicationError::Unrecognised { name }
+    }
+}
+
+/// What people name by mistake, and what to do about it.
+fn foreign(bytes: &[u8]) -> Option<(&'static str, &'static str)> {
+    let text = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
+    let opens_with = |tag: &&str| {
+        text.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag.as_bytes()))
+    };
+    if ["<!doctype html", "<html", "<head", "<?xml"].iter().any(opens_with) {
+        Some((
+            "a web page",
+            "The site sent it in place of the file. Open the link in a browser, and save the file from there.",
+        ))
+    } else if bytes.starts_with(b"\x7FELF") {
+        Some((
+            "an ELF file",
+            "Name the application that was built with it, or give --bare if it needs no Toolbox.",
+        ))
+    } else if bytes.starts_with(b"MZ") {
+        Some((
+            "a DOS or Windows program",
+            "If it is a self-extracting archive, unpack it with `unar -k hidden`.",
+        ))
+    } else {
+        None
     }
 }
 

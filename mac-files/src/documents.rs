@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::formats::apple_double::{self, MACOSX_FOLDER};
+use crate::formats::apple_double::MACOSX_FOLDER;
 use crate::formats::{self, Budget, Problem, Shape, add_folder};
 use crate::{MacFile, OpenError, ResType, Volume, host};
 
@@ -43,30 +43,39 @@ impl Volume {
         let explain = |problem: Problem| problem.explain(&path.display().to_string(), FOLDER);
 
         while let Some((on_host, folder)) = folders.pop() {
-            let entries = fs::read_dir(&on_host)
-                .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-            let mut entries: Vec<_> =
-                entries.map_err(|cause| OpenError::Io { path: on_host, cause })?;
-            entries.sort();
+            let entries =
+                host::entries(&on_host).map_err(|cause| OpenError::Io { path: on_host, cause })?;
             for entry in entries.into_iter().filter(|entry| is_visible(entry)) {
                 if entry.is_dir() {
                     let inner =
                         add_folder(&mut volume, &folder, &host::name_of(&entry), &mut budget);
                     folders.push((entry, inner.map_err(explain)?));
-                } else if entry.is_file() {
+                } else if host::is_mac_file(&entry) {
                     let file = MacFile::open(&entry)?;
                     budget.spend_on(&file).map_err(explain)?;
                     volume.add_file(&folder, file);
                 }
             }
         }
+        if volume.applications().next().is_none() {
+            volume.unopened = volume.files().filter_map(left_packed).collect();
+        }
         Ok(volume)
+    }
+}
+
+/// What to tell someone who has named a folder for the sake of a container in it.
+fn left_packed((path, file): (&str, &MacFile)) -> Option<String> {
+    match formats::recognise(&file.data) {
+        Some(format) => Some(format!(
+            "{path} ({}) is not unpacked inside a folder; name the file itself",
+            format.name
+        )),
+        None => formats::lacking(file).map(|error| error.to_string()),
     }
 }
 
 fn is_visible(path: &Path) -> bool {
     let name = host::name_of(path);
-    let is_companion =
-        apple_double::owner_name(&name).is_some_and(|owner| path.with_file_name(owner).exists());
-    !(path.is_symlink() || name.starts_with('.') || name == MACOSX_FOLDER || is_companion)
+    !name.starts_with('.') && name != MACOSX_FOLDER
 }

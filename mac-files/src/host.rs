@@ -1,10 +1,11 @@
 //! Reads a file from the host, where its resource fork may lie in a second file.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::formats::apple_double::{self, MACOSX_FOLDER, PREFIXES};
+use crate::formats::apple_double::{self, MACOSX_FOLDER, PREFIXES, SUFFIX};
 use crate::formats::{self, Budget};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::{MacFile, OpenError, ResType, Volume, unpack};
@@ -64,23 +65,24 @@ fn read(path: &Path) -> Result<Vec<u8>, OpenError> {
 
 /// The file that `path` is, or is the companion of, and the path of its data fork.
 pub(crate) fn read_either_half(path: &Path) -> Result<(PathBuf, MacFile), OpenError> {
-    let owner = apple_double::owner_name(&name_of(path)).map(|name| path.with_file_name(name));
-    let path = match owner {
-        Some(owner) if owner.is_file() && apple_double::is_double(&read(path)?) => owner,
-        _ => path.to_owned(),
-    };
-    let file = read_with_companion(&path)?;
-    Ok((path, file))
+    if let Some(owner) = owner(path) {
+        match read_with_companion(&owner) {
+            file if owner.is_file() => return Ok((owner, file?)),
+            Ok(file) if !file.resources.is_empty() => return Ok((owner, file)),
+            _ => {}
+        }
+    }
+    Ok((path.to_owned(), read_with_companion(path)?))
 }
 
 fn read_with_companion(path: &Path) -> Result<MacFile, OpenError> {
-    let mut file = MacFile::plain(name_of(path), read(path)?);
-    for companion in companions(path) {
-        let bytes = read(&companion)?;
-        if apple_double::is_double(&bytes) {
-            file.merge_apple_double(&bytes)?;
-            return Ok(file);
-        }
+    let companion = companion(path)?;
+    // `unar` writes no file for an empty data fork, which most applications have.
+    let data = if companion.is_some() && !path.exists() { Vec::new() } else { read(path)? };
+    let mut file = MacFile::plain(name_of(path), data);
+    if let Some(companion) = companion {
+        file.merge_apple_double(&read(&companion)?)?;
+        return Ok(file);
     }
     // macOS keeps real forks.
     if cfg!(target_os = "macos") {
@@ -89,32 +91,62 @@ fn read_with_companion(path: &Path) -> Result<MacFile, OpenError> {
     Ok(file)
 }
 
-/// The files that may hold the rest of `path`: beside it, or where unzipping leaves them.
-fn companions(path: &Path) -> Vec<PathBuf> {
+/// The file that holds the rest of `path`: beside it, or where unzipping leaves them.
+fn companion(path: &Path) -> Result<Option<PathBuf>, OpenError> {
     let name = name_of(path);
     let mut places = PREFIXES.map(|prefix| path.with_file_name(format!("{prefix}{name}"))).to_vec();
+    places.push(path.with_file_name(format!("{name}{SUFFIX}")));
     if let Ok(path) = fs::canonicalize(path) {
         places.extend(path.ancestors().skip(1).filter_map(|top| {
             let twin = top.join(MACOSX_FOLDER).join(path.strip_prefix(top).ok()?);
             Some(twin.with_file_name(format!("._{name}")))
         }));
     }
-    places.retain(|place| place.is_file() && !place.is_symlink());
-    places
+    for place in places.into_iter().filter(|place| place.is_file() && !place.is_symlink()) {
+        if is_apple_double(&place)? {
+            return Ok(Some(place));
+        }
+    }
+    Ok(None)
 }
 
-/// The other files of `path`'s folder that have companions, in order of name. Links are left out.
-fn neighbours(path: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten();
-    let mut paths: Vec<PathBuf> = entries
-        .map(|entry| entry.path())
-        .filter(|other| {
-            other.file_name() != path.file_name()
-                && other.is_file()
-                && !other.is_symlink()
-                && !companions(other).is_empty()
-        })
-        .collect();
-    paths.sort();
-    paths
+/// What `path` is the companion of: a file or folder beside it, which need not exist.
+fn owner(path: &Path) -> Option<PathBuf> {
+    let owner = path.with_file_name(apple_double::owner_name(&name_of(path))?);
+    (path.is_file() && is_apple_double(path).ok()?).then_some(owner)
+}
+
+fn is_apple_double(path: &Path) -> Result<bool, OpenError> {
+    let mut signature = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(4).read_to_end(&mut signature))
+        .map_err(|cause| OpenError::Io { path: path.to_owned(), cause })?;
+    Ok(apple_double::is_double(&signature))
+}
+
+/// What a folder holds, in order of name, with each companion standing for its owner. Links are
+/// left out.
+pub(crate) fn entries(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
+    let mut paths = BTreeSet::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if !path.is_symlink() {
+            paths.extend(Some(owner(&path).unwrap_or(path)).filter(|path| !path.is_symlink()));
+        }
+    }
+    Ok(paths)
+}
+
+/// Whether it is a plain file, or one that has only a companion. A pipe might never end.
+pub(crate) fn is_mac_file(path: &Path) -> bool {
+    path.is_file() || !path.exists()
+}
+
+/// The other files of `path`'s folder that have companions.
+fn neighbours(path: &Path) -> impl Iterator<Item = PathBuf> {
+    entries(&path.with_file_name(".")).unwrap_or_default().into_iter().filter(move |other| {
+        other.file_name() != path.file_name()
+            && is_mac_file(other)
+            && !matches!(companion(other), Ok(None))
+    })
 }

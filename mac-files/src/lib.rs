@@ -32,8 +32,8 @@ mod resource_fork;
 mod unpack;
 mod volume;
 
-pub use application::{Application, ApplicationError};
-pub use error::OpenError;
+pub use application::Application;
+pub use error::{ApplicationError, OpenError};
 pub use file::{FinderInfo, MacFile};
 pub use res_type::ResType;
 pub use resource_fork::{Resource, ResourceFork, ResourceForkError};

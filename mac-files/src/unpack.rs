@@ -17,9 +17,11 @@ pub(crate) fn unpack(file: MacFile) -> Result<Volume, OpenError> {
 
 /// What `file` holds, or `None` if it is no container.
 fn open(file: &MacFile, depth: usize, budget: &mut Budget) -> Result<Option<Unpacked>, OpenError> {
-    let Some(format) = formats::recognise(&file.data) else {
-        return formats::lacking(file).map_or(Ok(None), Err);
-    };
+    let format = formats::recognise(&file.data);
+    if format.is_none() || formats::is_short_volume(&file.data) {
+        formats::lacking(file).map_or(Ok(()), Err)?;
+    }
+    let Some(format) = format else { return Ok(None) };
     let explain = |problem: Problem| problem.explain(&file.name, format.name);
     if depth == MAX_NESTING {
         return Err(explain(Problem::OverLimit(format!(

@@ -8,6 +8,8 @@ use crate::{FinderInfo, MacFile, OpenError, Volume, mac_roman};
 pub(crate) const NAME: &str = "AppleDouble";
 /// What a companion's name adds to that of its file: on macOS, and on A/UX.
 pub(crate) const PREFIXES: [&str; 2] = ["._", "%"];
+/// What `unar` adds unless it is told otherwise. A raw fork may have such a name too.
+pub(crate) const SUFFIX: &str = ".rsrc";
 /// Where macOS puts the companions in a zip archive, in a copy of the folder tree.
 pub(crate) const MACOSX_FOLDER: &str = "__MACOSX";
 
@@ -45,7 +47,8 @@ pub(crate) fn is_double(bytes: &[u8]) -> bool {
 
 /// The name of the file that a companion of this name would belong to.
 pub(crate) fn owner_name(name: &str) -> Option<&str> {
-    PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)).filter(|owner| !owner.is_empty())
+    let unprefixed = PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix));
+    unprefixed.or(name.strip_suffix(SUFFIX)).filter(|owner| !owner.is_empty())
 }
 
 fn read(name: &str, bytes: &[u8], budget: &mut Budget) -> Result<Volume, Problem> {

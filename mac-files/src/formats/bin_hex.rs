@@ -34,12 +34,30 @@ fn is_line_end(byte: &u8) -> bool {
     b"\r\n".contains(byte)
 }
 
+/// A line less what a reply or an editor puts before it: quoting, indentation, a byte order mark.
+fn unquoted(line: &[u8]) -> &[u8] {
+    let is_margin =
+        |byte: &&u8| byte.is_ascii_whitespace() || b">|".contains(byte) || !byte.is_ascii();
+    &line[line.iter().take_while(is_margin).count()..]
+}
+
+/// Whether a line goes on with the code, and is not a mail header, prose or a rule.
+fn is_code(line: &[u8]) -> bool {
+    let length =
+        line.iter().take_while(|&&character| VALUES[usize::from(character)].is_some()).count();
+    match line[length..] {
+        [] => line.iter().any(|&character| character != b'-'),
+        [b':', b' ', ..] => false,
+        [after, ..] => after == b':',
+    }
+}
+
 /// The text after the opening colon. The notice is optional, so a sound header is enough; after
 /// the notice a damaged one counts too.
 fn find_start(text: &[u8]) -> Option<&[u8]> {
     let (mut at, mut after_notice, mut has_notice) = (0, None, false);
     for line in text[..text.len().min(LONGEST_PREAMBLE)].split_inclusive(is_line_end) {
-        let words = line.trim_ascii_start();
+        let words = unquoted(line);
         if words.contains(&0) {
             break;
         }
@@ -59,12 +77,13 @@ fn find_start(text: &[u8]) -> Option<&[u8]> {
 /// The bytes up to the closing colon. What mail puts between the parts of a long file is skipped.
 fn decode(code: &[u8]) -> impl Iterator<Item = u8> {
     let mut is_between_parts = false;
-    let lines = code.split(is_line_end).map(<[u8]>::trim_ascii).filter(move |line| {
-        let was_between_parts = is_between_parts;
-        is_between_parts =
-            line.starts_with(b"--- end of part") || (was_between_parts && *line != b"---");
-        !is_between_parts && !was_between_parts
-    });
+    let lines =
+        code.split(is_line_end).map(|line| unquoted(line).trim_ascii_end()).filter(move |line| {
+            let was_between_parts = is_between_parts;
+            is_between_parts =
+                line.starts_with(b"--- end of part") || (was_between_parts && *line != b"---");
+            !is_between_parts && !was_between_parts && is_code(line)
+        });
     let (mut bits, mut count) = (0_u16, 0);
     let values = lines.flatten().map_while(|&character| VALUES[usize::from(character)]);
     run_length::expand(values.filter_map(move |value| {

@@ -1,8 +1,8 @@
 //! gzip, which disk images often come in.
 
-use std::io::Read;
+use std::io::{self, Read, Write};
 
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
 use super::{Budget, Format, Problem, Shape};
 use crate::{MacFile, Volume};
@@ -10,17 +10,28 @@ use crate::{MacFile, Volume};
 pub(super) const FORMAT: Format = Format {
     name: "gzip",
     shape: Shape::Stream,
-    recognises: |bytes| bytes.starts_with(b"\x1F\x8B\x08"),
+    recognises: |bytes| bytes.starts_with(SIGNATURE),
     read,
 };
 
+const SIGNATURE: &[u8] = b"\x1F\x8B\x08";
+
 fn read(name: &str, bytes: &[u8], budget: &mut Budget) -> Result<Volume, Problem> {
-    let damage = |error: std::io::Error| Problem::Damaged(error.to_string());
     // The stated size is kept modulo 4 GiB, so the real one is measured before any is allocated.
-    let mut measured = MultiGzDecoder::new(bytes).take(budget.bytes_left() as u64 + 1);
-    let size = std::io::copy(&mut measured, &mut std::io::sink()).map_err(damage)? as usize;
+    let size = expand(bytes, budget.bytes_left() + 1, &mut io::sink())?;
     budget.spend(size)?;
     let mut contents = Vec::with_capacity(size);
-    MultiGzDecoder::new(bytes).read_to_end(&mut contents).map_err(damage)?;
+    expand(bytes, size + 1, &mut contents)?;
     Ok(Volume::of_one(MacFile::plain(name.strip_suffix(".gz").unwrap_or(name), contents)))
+}
+
+/// Writes at most `limit` bytes of the members, and counts them. What follows the members is padding.
+fn expand(mut rest: &[u8], limit: usize, output: &mut impl Write) -> Result<usize, Problem> {
+    let mut size = 0;
+    while size < limit && rest.starts_with(SIGNATURE) {
+        let mut member = GzDecoder::new(&mut rest).take((limit - size) as u64);
+        size += io::copy(&mut member, output)
+            .map_err(|error| Problem::Damaged(error.to_string()))? as usize;
+    }
+    Ok(size)
 }

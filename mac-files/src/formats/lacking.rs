@@ -1,7 +1,7 @@
 //! Formats that we know by their signatures but do not read.
 
 use crate::bytes::BigEndian;
-use crate::{MacFile, OpenError};
+use crate::{FinderInfo, MacFile, OpenError};
 
 pub(super) const UNAR: &str =
     "Unpack it with `unar -k hidden`, which keeps resource forks, and name the application.";
@@ -11,11 +11,12 @@ const COPY: &str =
 
 /// The error for a file in such a format.
 pub(crate) fn lacking(file: &MacFile) -> Option<OpenError> {
-    let (format, advice) = identify(&file.data, &file.info.file_type.0)?;
+    let (format, advice) = identify(&file.data, &file.info)?;
     Some(OpenError::Unsupported { name: file.name.clone(), format: format.to_owned(), advice })
 }
 
-fn identify(bytes: &[u8], file_type: &[u8; 4]) -> Option<(&'static str, &'static str)> {
+fn identify(bytes: &[u8], info: &FinderInfo) -> Option<(&'static str, &'static str)> {
+    let file_type = &info.file_type.0;
     let at = |offset, signature: &[u8]| bytes.holds_at(offset, signature);
     Some(match () {
         () if at(0, b"StuffIt!") || at(0, b"StuffIt?") => ("a StuffIt X archive", UNAR),
@@ -28,6 +29,14 @@ fn identify(bytes: &[u8], file_type: &[u8; 4]) -> Option<(&'static str, &'static
         () if at(0, b"7z\xBC\xAF\x27\x1C") => ("a 7-Zip archive", UNAR),
         () if at(0, b"Rar!\x1A\x07") => ("a RAR archive", UNAR),
         () if at(257, b"ustar") => ("a tar archive", UNAR),
+        () if at(0, b"\xB0\x56\0") => (
+            "one segment of a StuffIt archive",
+            "Join the segments with StuffIt, in an emulator or on a Mac.",
+        ),
+        () if at(0, b"begin 6") && at(9, b" ") => {
+            ("a uuencoded file", "Decode it with `uudecode`, and name the result.")
+        }
+        () if at(0, b"\x1F\x9D") => ("a Unix compress file", DECOMPRESS),
         () if at(0, b"BZh") && at(4, b"1AY&SY") => ("a bzip2 file", DECOMPRESS),
         () if at(0, b"\xFD7zXZ\0") => ("an xz file", DECOMPRESS),
         () if at(0, b"version https://git-lfs") => {
@@ -38,6 +47,12 @@ fn identify(bytes: &[u8], file_type: &[u8; 4]) -> Option<(&'static str, &'static
             ("a macOS disk image", COPY)
         }
         () if matches!(file_type, b"rohd" | b"dimg") => ("a Disk Copy 6 image", COPY),
+        () if info.creator.0 == *b"oneb" => ("a self-mounting Disk Copy 6 image", COPY),
+        () if info.creator.0 == *b"DART" && file_type.starts_with(b"DMd") => {
+            ("a DART disk image", COPY)
+        }
+        () if at(0, b"MOOF\xFF") => ("a MOOF disk image", COPY),
+        () if at(0x8001, b"CD001") => ("an ISO 9660 CD image with no HFS volume", UNAR),
         () => return None,
     })
 }

@@ -47,9 +47,12 @@ fn version(bytes: &[u8]) -> Option<&'static str> {
     }
     // The first version has no signature or checksum, so all else must fit.
     let forks = header.size32_at(DATA_LENGTH)?.checked_add(header.size32_at(RESOURCE_LENGTH)?)?;
-    let fits =
-        forks > 0 && (forks..forks.saturating_add(16 * BLOCK)).contains(&(bytes.len() - BLOCK));
-    (fits && header[VERSION_1_ZERO] == 0 && !name.contains(&0)).then_some(VERSION_1)
+    let fits = (forks..forks.saturating_add(16 * BLOCK)).contains(&(bytes.len() - BLOCK));
+    // A file that is cut short or much padded is still known by a header with nothing odd in it.
+    let is_tidy = header[FINDER_INFO..][..8].iter().all(|&letter| letter >= b' ')
+        && header[MODIFIED + 4..].iter().all(|&byte| byte == 0);
+    (forks > 0 && (fits || is_tidy) && header[VERSION_1_ZERO] == 0 && !name.contains(&0))
+        .then_some(VERSION_1)
 }
 
 fn read(_: &str, bytes: &[u8], budget: &mut Budget) -> Result<Volume, Problem> {

@@ -18,6 +18,7 @@ mod zip;
 
 pub(crate) use budget::{Budget, add_folder, check_path};
 pub(crate) use lacking::lacking;
+pub(crate) use master_block::is_short_volume;
 
 use crate::{MacFile, OpenError, Volume};
 
@@ -49,7 +50,10 @@ pub(crate) fn recognise(bytes: &[u8]) -> Option<&'static Format> {
 pub(crate) fn is_self_extracting(file: &MacFile) -> bool {
     let is_stuffit =
         [stuffit::CLASSIC, stuffit::VERSION_5].iter().any(|format| (format.recognises)(&file.data));
-    is_stuffit || (matches!(&file.info.creator.0, b"EXTR" | b"DSEA") && lacking(file).is_some())
+    // The extractors of Compact Pro, DiskDoubler, StuffIt X and Disk Copy 6.
+    is_stuffit
+        || (matches!(&file.info.creator.0, b"EXTR" | b"DSEA" | b"aust" | b"oneb")
+            && lacking(file).is_some())
 }
 
 pub(crate) struct Format {

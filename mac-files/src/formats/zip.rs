@@ -31,7 +31,10 @@ impl From<ZipError> for Problem {
 }
 
 fn read(name: &str, bytes: &[u8], budget: &mut Budget) -> Result<Volume, Problem> {
-    let mut archive = ZipArchive::new(Cursor::new(bytes))?;
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| match error {
+        ZipError::InvalidArchive(_) => "the directory at its end is missing or unreadable".into(),
+        other => Problem::from(other),
+    })?;
     let mut volume = Volume::new(without_extension(name));
     let (mut folders, mut files) = (BTreeSet::new(), BTreeMap::new());
     let mut companions = Vec::new();

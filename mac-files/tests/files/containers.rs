@@ -3,7 +3,7 @@ use macfs::ImageFormat;
 
 use crate::build::hfs::{Image, ROOT};
 use crate::build::{
-    apple_single, application, bin_hex, gzip, mfs, partitioned, paths, refusal, zip,
+    apple_single, application, bin_hex, gzip, mac_binary_1, mfs, partitioned, paths, refusal, zip,
 };
 
 fn open(bytes: impl Into<Vec<u8>>) -> Volume {
@@ -32,8 +32,7 @@ fn mac_binary_keeps_both_forks_the_name_and_the_finder_information() {
 #[test]
 fn mac_binary_one_needs_no_checksum_and_no_final_padding() {
     let file = application("Old");
-    let mut bytes = file.to_mac_binary();
-    bytes[99..128].fill(0);
+    let mut bytes = mac_binary_1(&file);
     bytes.truncate(128 + file.resources.len());
     let volume = open(bytes);
     assert_eq!(volume.containers(), ["MacBinary I"]);

@@ -6,8 +6,8 @@ use mac_files::{MacFile, Volume};
 use crate::build::hfs::{FREE, Image, ROOT};
 use crate::build::packing::every_packing;
 use crate::build::{
-    apple_single, application, bin_hex, bin_hex_header, bin_hex_of, gzip, mfs, partitioned, sit,
-    zip,
+    apple_single, application, bin_hex, bin_hex_header, bin_hex_of, gzip, mac_binary_1, mfs,
+    partitioned, sit, zip,
 };
 use crate::stuffit_archives::varied;
 
@@ -40,11 +40,9 @@ fn every_format() -> Vec<Vec<u8>> {
     let mut image = Image::default();
     let folder = image.folder(ROOT, "Dir");
     let disk = image.file(folder, &file).finish("D");
-    let mut mac_binary_1 = file.to_mac_binary();
-    mac_binary_1[99..128].fill(0);
     vec![
         file.to_mac_binary(),
-        mac_binary_1,
+        mac_binary_1(&file),
         apple_single(&file),
         file.to_apple_double(),
         file.resources.clone(),

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use mac_files::Volume;
 
-use crate::build::{application, paths};
+use crate::build::{application, paths, with_resource, zip};
 
 fn write(path: &Path, bytes: &[u8]) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -14,7 +14,7 @@ fn write(path: &Path, bytes: &[u8]) {
 fn either_half_of_a_pair_opens_the_whole_file() {
     let mut file = application("App");
     file.data = b"data".to_vec();
-    for companion in ["._App", "%App"] {
+    for companion in ["._App", "%App", "App.rsrc"] {
         let folder = tempfile::tempdir().unwrap();
         write(&folder.path().join("App"), &file.data);
         write(&folder.path().join(companion), &file.to_apple_double());
@@ -52,6 +52,48 @@ fn a_link_beside_an_application_is_not_followed() {
         write(&top.path().join(format!("Fun/._{name}")), &application(name).to_apple_double());
     }
     assert_eq!(paths(&Volume::open(top.path().join("Fun/Game")).unwrap()), ["Game"]);
+}
+
+#[test]
+fn a_file_that_is_only_named_like_a_companion_stays_in_its_folder() {
+    let top = tempfile::tempdir().unwrap();
+    for name in ["%Notes", "Notes", "Notes.rsrc"] {
+        write(&top.path().join(name), b"text");
+    }
+    assert_eq!(paths(&Volume::open_folder(top.path()).unwrap()), ["%Notes", "Notes", "Notes.rsrc"]);
+}
+
+#[test]
+fn a_folder_of_downloads_points_to_them() {
+    let top = tempfile::tempdir().unwrap();
+    write(&top.path().join("game.zip"), &zip(&[("g", &application("Game").to_mac_binary())]));
+    let message =
+        Volume::open_folder(top.path()).unwrap().application(None).unwrap_err().to_string();
+    assert!(message.contains("game.zip (zip) is not unpacked inside a folder"), "{message}");
+}
+
+#[test]
+fn a_companion_stands_for_a_file_with_no_data_fork() {
+    let top = tempfile::tempdir().unwrap();
+    write(&top.path().join("._Game"), &application("Game").to_apple_double());
+    write(
+        &top.path().join("Levels.rsrc"),
+        &with_resource("Levels", b"LEVL", b"levl").to_apple_double(),
+    );
+    let by_name = ["Game", "._Game"].map(|name| Volume::open(top.path().join(name)));
+    for volume in by_name.into_iter().chain([Volume::open_folder(top.path())]).map(Result::unwrap) {
+        assert_eq!(paths(&volume), ["Game", "Levels"]);
+        assert_eq!(volume.application(None).unwrap().path, "Game");
+    }
+}
+
+#[test]
+fn a_folder_whose_application_lost_its_fork_says_so() {
+    let top = tempfile::tempdir().unwrap();
+    write(&top.path().join("Game"), b"");
+    let message =
+        Volume::open_folder(top.path()).unwrap().application(None).unwrap_err().to_string();
+    assert!(message.starts_with("Game has no resource fork"), "{message}");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod applications;
 mod build;
 mod containers;
 mod damage;
+mod downloads;
 mod host;
 mod limits;
 mod resource_forks;

@@ -4,7 +4,7 @@ mod btree;
 mod catalog;
 mod disk;
 
-use super::master_block::{HFS, MASTER_BLOCK, is_volume};
+use super::master_block::{HFS, MASTER_BLOCK, is_short_volume, is_volume};
 use super::{Budget, Format, Problem, Shape};
 use crate::Volume;
 use crate::bytes::BigEndian;
@@ -22,5 +22,11 @@ fn read(_: &str, image: &[u8], budget: &mut Budget) -> Result<Volume, Problem> {
             advice: "Copy the application to a Mac OS Standard (HFS) image or a MacBinary file.",
         });
     }
-    catalog::read(&disk::Disk::open(image)?, budget)
+    // An image may end with its last block in use, so a short one is tried all the same.
+    match disk::Disk::open(image).and_then(|disk| catalog::read(&disk, budget)) {
+        Err(Problem::Damaged(_)) if is_short_volume(image) => {
+            Err("it is cut short, unless it is a compressed Disk Copy 6 image, which vblprof cannot read".into())
+        }
+        outcome => outcome,
+    }
 }

@@ -57,6 +57,13 @@ pub fn mfs(file: &MacFile, format: macfs::ImageFormat) -> Vec<u8> {
     image.into_inner()
 }
 
+/// MacBinary without the fields that its second version added.
+pub fn mac_binary_1(file: &MacFile) -> Vec<u8> {
+    let mut bytes = file.to_mac_binary();
+    bytes[99..128].fill(0);
+    bytes
+}
+
 /// AppleSingle, with a name and both forks.
 pub fn apple_single(file: &MacFile) -> Vec<u8> {
     let entries = [(3, file.name.as_bytes()), (1, &file.data), (2, &file.resources)];
