@@ -1,9 +1,9 @@
 //! AppleSingle and AppleDouble (RFC 1740): a table of numbered entries. AppleDouble leaves the
 //! data fork in a plain file of its own.
 
-use super::{Budget, Format, Problem, Shape, volume_of, without_extension};
+use super::{Budget, Format, Problem, Shape, decode_name, volume_of, without_extension};
 use crate::bytes::BigEndian;
-use crate::{FinderInfo, MacFile, OpenError, Volume, mac_roman};
+use crate::{FinderInfo, MacFile, OpenError, Volume};
 
 pub(crate) const NAME: &str = "AppleDouble";
 /// What a companion's name adds to that of its file: on macOS, and on A/UX.
@@ -70,7 +70,7 @@ fn merge(file: &mut MacFile, bytes: &[u8]) -> Option<()> {
         match entry.u32_at(0)? {
             DATA_FORK => data = Some(contents),
             RESOURCE_FORK => resources = Some(contents),
-            REAL_NAME if length <= 255 => file.name = mac_roman::decode(contents),
+            REAL_NAME if length <= 255 => file.name = decode_name(contents),
             FINDER_INFO => file.info = FinderInfo::from_bytes(contents),
             DATES => {
                 [file.created, file.modified] =

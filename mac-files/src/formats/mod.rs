@@ -20,7 +20,7 @@ pub(crate) use budget::{Budget, add_folder, check_path};
 pub(crate) use lacking::lacking;
 pub(crate) use master_block::is_short_volume;
 
-use crate::{MacFile, OpenError, Volume};
+use crate::{MacFile, OpenError, Volume, mac_roman};
 
 /// What a container that ends too soon is told.
 const CUT_SHORT: &str = "it is shorter than its header says";
@@ -109,6 +109,11 @@ impl Problem {
 fn volume_of(file: MacFile, budget: &mut Budget) -> Result<Volume, Problem> {
     budget.spend_on(&file)?;
     Ok(Volume::of_one(file))
+}
+
+/// A name in a format that both macOS and the classic Mac OS have written: UTF-8, or else Mac Roman.
+fn decode_name(raw: &[u8]) -> String {
+    str::from_utf8(raw).map_or_else(|_| mac_roman::decode(raw), str::to_owned)
 }
 
 fn without_extension(name: &str) -> &str {

@@ -7,9 +7,9 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::apple_double::{self, MACOSX_FOLDER};
-use super::{Budget, Format, Problem, Shape, check_path, without_extension};
+use super::{Budget, Format, Problem, Shape, check_path, decode_name, without_extension};
 use crate::volume::{join, split};
-use crate::{MacFile, Volume, mac_roman};
+use crate::{MacFile, Volume};
 
 pub(super) const FORMAT: Format = Format {
     name: "zip",
@@ -102,8 +102,7 @@ fn note_folder(
 
 /// A member's `Folder:Name` path, less any `__MACOSX`, and whether it had that.
 fn mac_path(raw: &[u8]) -> Result<(String, bool), Problem> {
-    // Archivers on the classic Mac OS wrote names in Mac Roman.
-    let path = str::from_utf8(raw).map_or_else(|_| mac_roman::decode(raw), str::to_owned);
+    let path = decode_name(raw);
     let (macosx, names): (Vec<&str>, Vec<&str>) = path
         .split('/')
         .filter(|name| !matches!(*name, "" | "." | ".."))

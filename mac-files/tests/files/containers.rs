@@ -49,8 +49,12 @@ fn a_short_download_is_called_damaged() {
 
 #[test]
 fn apple_single_carries_its_own_name_and_data() {
-    let bytes = apple_single(&MacFile::plain("Note", b"hi".to_vec()));
-    assert_eq!(open(bytes).file("Note").unwrap().data, b"hi");
+    let mut bytes = apple_single(&MacFile::plain("Né", b"hi".to_vec()));
+    assert_eq!(open(bytes.clone()).file("Né").unwrap().data, b"hi");
+    // The same three bytes of name, in Mac Roman.
+    let name = bytes.len() - 5;
+    bytes[name..][..3].copy_from_slice(b"N\x8Ee");
+    assert_eq!(paths(&open(bytes)), ["Née"]);
 }
 
 #[test]
