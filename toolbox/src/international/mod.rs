@@ -5,12 +5,13 @@ mod layout;
 mod numbers;
 mod ordering;
 mod parsing;
+mod resources;
 mod script;
 #[cfg(test)]
 mod tests;
 mod text;
 
-pub(crate) use formats::system_resources;
+pub(crate) use resources::system_resources;
 pub(crate) use script::{State, version as script_manager_version};
 
 use crate::trap::Routine;
@@ -21,6 +22,7 @@ pub(crate) const MODULES: &[&[Routine]] = &[
     numbers::TRAPS,
     ordering::TRAPS,
     parsing::TRAPS,
+    resources::TRAPS,
     script::TRAPS,
     text::TRAPS,
 ];

@@ -1,6 +1,7 @@
 //! Reading dates and times from text.
 
-use super::formats::{LongDate, Names, Numeric, format};
+use super::formats::LongDate;
+use super::resources::{Names, Numeric, format};
 use crate::low_memory::TIME;
 use crate::prelude::*;
 use crate::utilities::dates::DateTime;
@@ -92,18 +93,15 @@ fn string_to_date(
         return Ok(NOT_FOUND);
     }
 
-    let order = match (named_month, numeric.date_order) {
-        (Some(_), _) => "dy",
-        (None, order) => {
-            *["mdy", "dmy", "ymd", "myd", "dym", "ydm"].get(usize::from(order)).unwrap_or(&"mdy")
-        }
+    let order: &[u8] = if named_month.is_some() { b"dy" } else { &numeric.field_order() };
+    let field = |initial| {
+        order.iter().zip(&numbers).find(|&(&each, _)| each == initial).map(|(_, &number)| number)
     };
-    let field = |letter| order.find(letter).and_then(|index| numbers.get(index).copied());
-    let year = field('y').map_or(today.year, |(year, digits)| {
+    let year = field(b'y').map_or(today.year, |(year, digits)| {
         if digits <= 2 { today.year / 100 * 100 + year } else { year }
     });
-    let month = named_month.or(field('m').map(|month| month.0)).unwrap_or(today.month);
-    let day = field('d').map_or(today.day, |day| day.0);
+    let month = named_month.or(field(b'm').map(|month| month.0)).unwrap_or(today.month);
+    let day = field(b'd').map_or(today.day, |day| day.0);
     let date = DateTime::at(DateTime { year, month, day, ..DateTime::default() }.seconds());
     if (date.year, date.month, date.day) != (year, month, day) {
         return Ok(INVALID);
@@ -151,10 +149,10 @@ fn string_to_time(
 }
 
 /// Gives the index of the first field that is out of range, or -1.
-fn valid_date(mac: &mut Mac, LongDate { era, date, .. }: LongDate, seconds: Ptr<i64>) -> i16 {
-    let year = if era < 0 { 1_i16.wrapping_sub(date.year) } else { date.year };
-    mac.write(seconds, DateTime { year, ..date }.seconds());
-    let midnight = DateTime { year, hour: 0, minute: 0, second: 0, ..date };
+fn valid_date(mac: &mut Mac, long_date: LongDate, seconds: Ptr<i64>) -> i16 {
+    let LongDate { era, date, .. } = long_date;
+    mac.write(seconds, long_date.signed().seconds());
+    let midnight = DateTime { hour: 0, minute: 0, second: 0, ..long_date.signed() };
     let checks = [
         (-1..=0).contains(&era),
         date.year > 0,

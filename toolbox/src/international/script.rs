@@ -22,6 +22,24 @@ const ROMAN: i16 = 0;
 const BAD_VERB: OsErr = OsErr(-1);
 const BAD_SCRIPT: OsErr = OsErr(-2);
 
+/// The numbers of the variables, which are their offsets in a record.
+mod verb {
+    pub const VERSION: i16 = 0;
+    /// How many scripts are, or whether one is.
+    pub const ENABLED: i16 = 4;
+    pub const LAST_OF_MANAGER: i16 = 42;
+
+    pub const APPLICATION_FAMILY: i16 = 14;
+    pub const FIXED_WIDTH_FONT: i16 = 72;
+    pub const PREFERRED_FONT: i16 = 74;
+    pub const SMALL_FONT: i16 = 76;
+    pub const SYSTEM_FONT: i16 = 78;
+    pub const APPLICATION_FONT: i16 = 80;
+    pub const HELP_FONT: i16 = 82;
+    pub const VALID_STYLES: i16 = 84;
+    pub const LAST_OF_SCRIPT: i16 = 86;
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Owner {
     Manager,
@@ -33,23 +51,24 @@ enum Owner {
 pub(crate) struct State(BTreeMap<(Owner, i16), u32>);
 
 fn get(mac: &Mac, owner: Owner, verb: i16) -> u32 {
+    const EVERY_STYLE: u32 = 0x7F;
+    const CHICAGO: u32 = 0;
     const GENEVA: u32 = 3;
     const MONACO: u32 = 4;
     let family_and_size = |family: u32, size: u32| family << 16 | size;
 
     mac.state.scripts.0.get(&(owner, verb)).copied().unwrap_or_else(|| match (owner, verb) {
-        (_, 0) => version(mac),
-        // How many scripts are enabled, and whether this one is.
-        (Owner::Manager, 4) => 1,
-        (Owner::Roman, 4) => 0xFF,
-        // The application font, then each font with its size.
-        (Owner::Roman, 14) => GENEVA,
-        (Owner::Roman, 72) => family_and_size(MONACO, 9),
-        (Owner::Roman, 74 | 80) => family_and_size(GENEVA, 12),
-        (Owner::Roman, 76 | 82) => family_and_size(GENEVA, 9),
-        (Owner::Roman, 78) => family_and_size(0, 12),
-        // Every style is valid.
-        (Owner::Roman, 84) => 0x7F,
+        (_, verb::VERSION) => version(mac),
+        (Owner::Manager, verb::ENABLED) => 1,
+        (Owner::Roman, verb::ENABLED) => 0xFF,
+        (Owner::Roman, verb::APPLICATION_FAMILY) => GENEVA,
+        (Owner::Roman, verb::FIXED_WIDTH_FONT) => family_and_size(MONACO, 9),
+        (Owner::Roman, verb::PREFERRED_FONT | verb::APPLICATION_FONT) => {
+            family_and_size(GENEVA, 12)
+        }
+        (Owner::Roman, verb::SMALL_FONT | verb::HELP_FONT) => family_and_size(GENEVA, 9),
+        (Owner::Roman, verb::SYSTEM_FONT) => family_and_size(CHICAGO, 12),
+        (Owner::Roman, verb::VALID_STYLES) => EVERY_STYLE,
         _ => 0,
     })
 }
@@ -59,7 +78,7 @@ pub(crate) fn version(mac: &Mac) -> u32 {
 }
 
 fn set(mac: &mut Mac, owner: Owner, verb: i16, value: u32) -> Trap {
-    let last = if owner == Owner::Manager { 42 } else { 86 };
+    let last = if owner == Owner::Manager { verb::LAST_OF_MANAGER } else { verb::LAST_OF_SCRIPT };
     if !(0..=last).contains(&verb) || verb % 2 != 0 {
         return Err(BAD_VERB.into());
     }

@@ -1,6 +1,7 @@
 use mac_files::mac_roman::encode;
 
-use super::formats::{LongDate, Numeric};
+use super::formats::LongDate;
+use super::resources::Numeric;
 use crate::memory;
 use crate::prelude::*;
 use crate::testing::boot;

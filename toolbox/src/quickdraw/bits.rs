@@ -1,4 +1,4 @@
-//! Copying and scrolling bits, and the masks that are made from them.
+//! Copying and scrolling bits.
 
 use super::canvas::{Canvas, Figure, Transfer};
 use super::raster::outline::size;
@@ -206,7 +206,7 @@ pub(crate) fn plot_icon(mac: &mut Mac, rect: Rect, icon: Handle) -> Trap {
 }
 
 /// Whether the pixel is black, whichever port it belongs to.
-pub(crate) fn get_pixel(mac: &Mac, h: i16, v: i16) -> bool {
+fn get_pixel(mac: &Mac, h: i16, v: i16) -> bool {
     let (bits, point) = (mac.read(get_port(mac).port_bits()), Point::new(h, v));
     bits.image(mac.memory(), Rect::with_size(point, 1, 1)).get(point)
 }

@@ -93,12 +93,11 @@ pub(crate) fn pt_to_angle(rect: Rect, point: Point) -> i16 {
     };
     let right = f64::from(from_centre(point.h, rect.left, rect.right)) * f64::from(rect.height());
     let up = f64::from(-from_centre(point.v, rect.top, rect.bottom)) * f64::from(rect.width());
-    (right.atan2(up).to_degrees().round() as i16).rem_euclid(360)
+    (libm::atan2(right, up).to_degrees().round() as i16).rem_euclid(360)
 }
 
 impl Point {
     pub(super) fn to_bytes(self) -> [u8; 4] {
-        let ([a, b], [c, d]) = (self.v.to_be_bytes(), self.h.to_be_bytes());
-        [a, b, c, d]
+        self.to_long().to_be_bytes()
     }
 }

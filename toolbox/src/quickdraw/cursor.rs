@@ -115,7 +115,7 @@ pub(crate) fn show_cursor(mac: &mut Mac) {
 }
 
 /// Counts as a `HideCursor`, but a cursor clear of the rectangle shows until the mouse moves.
-pub(crate) fn shield_cursor(mac: &mut Mac, rect: Rect, offset: Point) {
+fn shield_cursor(mac: &mut Mac, rect: Rect, offset: Point) {
     let cursor = Rect::with_size(mac.read(MOUSE) - mac.read(THE_CRSR.hot_spot()), SIDE, SIDE);
     let stays = mac.read(CRSR_VIS) && cursor.intersection(rect.offset(-offset)).is_empty();
     hide_cursor(mac);

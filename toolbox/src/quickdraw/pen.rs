@@ -42,11 +42,11 @@ fn pen_state(mac: &Mac) -> Ptr<PenState> {
     get_port(mac).pn_loc().cast()
 }
 
-pub(crate) fn get_pen_state(mac: &Mac) -> PenState {
+fn get_pen_state(mac: &Mac) -> PenState {
     mac.read(pen_state(mac))
 }
 
-pub(crate) fn set_pen_state(mac: &mut Mac, state: PenState) {
+fn set_pen_state(mac: &mut Mac, state: PenState) {
     mac.write(pen_state(mac), state);
 }
 
@@ -82,7 +82,7 @@ pub(crate) fn move_to(mac: &mut Mac, h: i16, v: i16) {
 }
 
 /// `Move`, whose name Rust reserves.
-pub(crate) fn move_by(mac: &mut Mac, dh: i16, dv: i16) {
+fn move_by(mac: &mut Mac, dh: i16, dv: i16) {
     mac.update(get_port(mac).pn_loc(), |location| location + Point::new(dh, dv));
 }
 

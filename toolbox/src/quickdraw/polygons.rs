@@ -61,7 +61,7 @@ pub(crate) fn close_poly(mac: &mut Mac) {
     show_pen(mac);
 }
 
-pub(crate) fn kill_poly(mac: &mut Mac, polygon: PolyHandle) -> Trap {
+fn kill_poly(mac: &mut Mac, polygon: PolyHandle) -> Trap {
     overlook_bad_handle(memory::dispose_handle(mac, polygon))
 }
 

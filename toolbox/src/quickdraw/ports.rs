@@ -106,7 +106,7 @@ pub(crate) fn open_port(mac: &mut Mac, port: GrafPtr) -> Trap {
     init_port(mac, port)
 }
 
-pub(crate) fn init_port(mac: &mut Mac, port: GrafPtr) -> Trap {
+fn init_port(mac: &mut Mac, port: GrafPtr) -> Trap {
     let GrafPort { vis_rgn, clip_rgn, .. } = mac.read(port);
     let port_bits = mac.read(globals(mac).screen_bits());
     mac.write(
@@ -168,7 +168,7 @@ fn graf_device(mac: &mut Mac, device: i16) {
     mac.write(get_port(mac).device(), device);
 }
 
-pub(crate) fn set_port_bits(mac: &mut Mac, bits: BitMap) {
+fn set_port_bits(mac: &mut Mac, bits: BitMap) {
     mac.write(get_port(mac).port_bits(), bits);
 }
 
@@ -198,7 +198,7 @@ pub(crate) fn set_clip(mac: &mut Mac, region: RgnHandle) -> Trap {
     copy_rgn(mac, region, mac.read(get_port(mac).clip_rgn()))
 }
 
-pub(crate) fn get_clip(mac: &mut Mac, region: RgnHandle) -> Trap {
+fn get_clip(mac: &mut Mac, region: RgnHandle) -> Trap {
     copy_rgn(mac, mac.read(get_port(mac).clip_rgn()), region)
 }
 

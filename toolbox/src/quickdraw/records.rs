@@ -109,6 +109,11 @@ record! {
     }
 }
 
+impl BitMap {
+    /// A `PixMap` keeps flags above these bits of its `rowBytes`.
+    pub(super) const ROW_BYTES: i16 = 0x3FFF;
+}
+
 impl Pattern {
     pub(crate) const WHITE: Self = Self::alternating(0x00, 0x00);
     pub(crate) const BLACK: Self = Self::alternating(0xFF, 0xFF);

@@ -141,7 +141,7 @@ pub(crate) fn set_empty_rgn(mac: &mut Mac, region: RgnHandle) -> Trap {
     Region::default().store(mac, region)
 }
 
-pub(crate) fn set_rect_rgn(
+fn set_rect_rgn(
     mac: &mut Mac,
     region: RgnHandle,
     left: i16,
@@ -178,7 +178,7 @@ pub(crate) fn empty_rgn(mac: &Mac, region: RgnHandle) -> bool {
     rgn_bounds(mac, region).is_empty()
 }
 
-pub(crate) fn equal_rgn(mac: &mut Mac, a: RgnHandle, b: RgnHandle) -> bool {
+fn equal_rgn(mac: &mut Mac, a: RgnHandle, b: RgnHandle) -> bool {
     scan(mac, a) == Region::load(mac, b)
 }
 
@@ -194,19 +194,19 @@ fn combine(
     combined.store(mac, result)
 }
 
-pub(crate) fn sect_rgn(mac: &mut Mac, a: RgnHandle, b: RgnHandle, result: RgnHandle) -> Trap {
+fn sect_rgn(mac: &mut Mac, a: RgnHandle, b: RgnHandle, result: RgnHandle) -> Trap {
     combine(mac, [a, b, result], Region::intersection)
 }
 
-pub(crate) fn union_rgn(mac: &mut Mac, a: RgnHandle, b: RgnHandle, result: RgnHandle) -> Trap {
+fn union_rgn(mac: &mut Mac, a: RgnHandle, b: RgnHandle, result: RgnHandle) -> Trap {
     combine(mac, [a, b, result], Region::union)
 }
 
-pub(crate) fn diff_rgn(mac: &mut Mac, a: RgnHandle, b: RgnHandle, result: RgnHandle) -> Trap {
+fn diff_rgn(mac: &mut Mac, a: RgnHandle, b: RgnHandle, result: RgnHandle) -> Trap {
     combine(mac, [a, b, result], Region::difference)
 }
 
-pub(crate) fn xor_rgn(mac: &mut Mac, a: RgnHandle, b: RgnHandle, result: RgnHandle) -> Trap {
+fn xor_rgn(mac: &mut Mac, a: RgnHandle, b: RgnHandle, result: RgnHandle) -> Trap {
     combine(mac, [a, b, result], Region::xor)
 }
 
@@ -219,7 +219,7 @@ pub(crate) fn rect_in_rgn(mac: &mut Mac, rect: Rect, region: RgnHandle) -> bool 
         && !scan(mac, region).intersection(&rect.into()).is_empty()
 }
 
-pub(crate) fn bit_map_to_region(mac: &mut Mac, handle: RgnHandle, bits: BitMap) -> Trap {
+fn bit_map_to_region(mac: &mut Mac, handle: RgnHandle, bits: BitMap) -> Trap {
     let bounds = bits.drawable();
     let region = bits.image(mac.memory(), bounds).to_region();
     mac.charge(Work::ScannedWord, super::bits::words_in(bounds));

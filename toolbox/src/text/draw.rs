@@ -18,7 +18,7 @@ traps! {
 /// The widest line that is set, in a strike's pixels. QuickDraw's own limit is its stack.
 const WIDEST_LINE: i64 = 16_000;
 
-pub(crate) fn draw_char(mac: &mut Mac, code: u8) -> Trap {
+fn draw_char(mac: &mut Mac, code: u8) -> Trap {
     draw_text(mac, &[code])
 }
 
@@ -48,7 +48,7 @@ fn std_text_trap(mac: &mut Mac, count: i16, text: Ptr, numer: Point, denom: Poin
     std_text(mac, &read_text(mac, text, 0, count), numer, denom)
 }
 
-pub(crate) fn std_text(mac: &mut Mac, text: &[u8], numer: Point, denom: Point) -> Trap {
+fn std_text(mac: &mut Mac, text: &[u8], numer: Point, denom: Point) -> Trap {
     if text.is_empty() {
         return Ok(());
     }

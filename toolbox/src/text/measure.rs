@@ -193,12 +193,7 @@ fn std_tx_meas_trap(
     Ok(found.width)
 }
 
-pub(crate) fn std_tx_meas(
-    mac: &mut Mac,
-    text: &[u8],
-    numer: Point,
-    denom: Point,
-) -> Trap<Measurement> {
+fn std_tx_meas(mac: &mut Mac, text: &[u8], numer: Point, denom: Point) -> Trap<Measurement> {
     let ruler = Ruler::scaled(mac, numer, denom)?;
     mac.charge(Work::CharacterMeasured, text.len());
     Ok(ruler.measure(text))

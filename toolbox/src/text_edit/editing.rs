@@ -62,7 +62,7 @@ pub(crate) fn te_insert(mac: &mut Mac, text: &[u8], te: TeHandle) -> Trap {
     edit(mac, te, |mac, editor| editor.insert(mac, text, None))
 }
 
-pub(crate) fn te_delete(mac: &mut Mac, te: TeHandle) -> Trap {
+fn te_delete(mac: &mut Mac, te: TeHandle) -> Trap {
     edit(mac, te, |mac, editor| editor.type_over_selection(mac, b"", None))
 }
 

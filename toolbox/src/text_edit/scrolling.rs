@@ -18,7 +18,7 @@ traps! {
 /// The bit of `features` for automatic scrolling.
 const AUTO_VIEW: u16 = 1;
 
-pub(crate) fn te_scroll(mac: &mut Mac, dh: i16, dv: i16, te: TeHandle) -> Trap {
+fn te_scroll(mac: &mut Mac, dh: i16, dv: i16, te: TeHandle) -> Trap {
     edit(mac, te, |mac, editor| editor.scroll(mac, Point::new(dh, dv)))
 }
 

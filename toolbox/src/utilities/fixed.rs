@@ -41,16 +41,16 @@ fn scale(value: i32, times: i32, over: i32) -> i32 {
     quotient.clamp(i32::MIN.into(), i32::MAX.into()) as i32
 }
 
-pub(crate) fn fix_mul(a: i32, b: i32) -> i32 {
+fn fix_mul(a: i32, b: i32) -> i32 {
     scale(a, b, FIXED_ONE)
 }
 
-pub(crate) fn fix_div(a: i32, b: i32) -> i32 {
+fn fix_div(a: i32, b: i32) -> i32 {
     scale(a, FIXED_ONE, b)
 }
 
 /// Truncates, unlike the rest.
-pub(crate) fn fix_ratio(numerator: i16, denominator: i16) -> i32 {
+fn fix_ratio(numerator: i16, denominator: i16) -> i32 {
     match (numerator, denominator) {
         (0.., 0) => i32::MAX,
         (_, 0) => -i32::MAX,
@@ -58,7 +58,7 @@ pub(crate) fn fix_ratio(numerator: i16, denominator: i16) -> i32 {
     }
 }
 
-pub(crate) fn fix_round(x: i32) -> i16 {
+fn fix_round(x: i32) -> i16 {
     scale(x, 1, FIXED_ONE).min(i16::MAX.into()) as i16
 }
 
@@ -80,13 +80,13 @@ fn fix_atan2(_: &Mac, x: i32, y: i32) -> i32 {
 }
 
 /// dh/dv of a line that is turned clockwise from straight up.
-pub(crate) fn slope_from_angle(degrees: i16) -> i32 {
+fn slope_from_angle(degrees: i16) -> i32 {
     let tangent = libm::tan(f64::from(degrees.rem_euclid(180)).to_radians());
     (libm::round(-tangent * f64::from(FIXED_ONE)) as i32).max(-i32::MAX)
 }
 
 /// From 1 to 180.
-pub(crate) fn angle_from_slope(slope: i32) -> i16 {
+fn angle_from_slope(slope: i32) -> i16 {
     let degrees = libm::round(libm::atan2(-f64::from(slope), FIXED_ONE.into()).to_degrees()) as i16;
     if degrees > 0 { degrees } else { degrees + 180 }
 }

@@ -22,7 +22,7 @@ fn new_string_trap(mac: &mut Mac, string: Str255) -> Trap<Handle<Str255>> {
     Ok(memory::note_error(mac, handle)?.unwrap_or_default())
 }
 
-pub(crate) fn new_string(mac: &mut Mac, string: &Str255) -> Trap<Handle<Str255>> {
+fn new_string(mac: &mut Mac, string: &Str255) -> Trap<Handle<Str255>> {
     memory::handle_with_bytes(mac, &string.to_bytes())
 }
 

@@ -1,6 +1,6 @@
 //! Icon suites, and the caches that fill themselves from an application's routine.
 
-use crate::memory;
+use crate::memory::{self, RESOURCE};
 use crate::prelude::*;
 use crate::resources::{get_resource, load_resource};
 
@@ -71,7 +71,6 @@ fn get_icon_suite(mac: &mut Mac, result: Ptr<Handle<Suite>>, id: i16, selector: 
 
 /// Members that are resources stay.
 fn dispose_icon_suite(mac: &mut Mac, suite: Handle<Suite>, dispose_data: bool) -> Trap {
-    const RESOURCE: u8 = 0x20;
     memory::get_handle_size(mac, suite)?;
     for icon in mac.read(mac.deref(suite).icons()) {
         if dispose_data && memory::h_get_state(mac, icon).is_ok_and(|state| state & RESOURCE == 0) {
@@ -97,7 +96,7 @@ fn for_each_icon_do(
         mac.with_variable(mac.read(slot(mac, suite, kind)?), |mac, icon| {
             let status: OsErr = mac.call_pascal(action, (kind, icon, data))?;
             add_icon_to_suite(mac, mac.read(icon), suite, kind)?;
-            if status == OsErr::NONE { Ok(()) } else { Err(status.into()) }
+            status.into_result()
         })
     })
 }

@@ -63,6 +63,18 @@ pub const HEADER: u16 = 0x0C00;
 /// The header's first word, if it gives a resolution.
 pub const EXTENDED: i16 = -2;
 
+pub fn is_line(opcode: u16) -> bool {
+    opcode & !(FROM_PEN | SHORT) == LINE
+}
+
+pub fn is_text(opcode: u16) -> bool {
+    opcode & !(BY_DH | BY_DV) == TEXT
+}
+
+pub fn is_bits(opcode: u16) -> bool {
+    [BITS, BITS + PACKED, DIRECT_BITS].contains(&(opcode & !MASKED))
+}
+
 /// The operands of an opcode that is reserved, or means nothing without colour.
 pub enum Skipped {
     Bytes(usize),

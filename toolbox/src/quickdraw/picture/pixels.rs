@@ -1,18 +1,35 @@
 //! The bitmaps and pixel maps in pictures, reduced to one bit.
 
-use super::opcode::{LONGEST_BYTE_COUNTED_ROW, SHORTEST_PACKED_ROW};
+use super::opcode::{self, LONGEST_BYTE_COUNTED_ROW, SHORTEST_PACKED_ROW};
 use super::reader::{BAD_PICTURE, Reader};
 use crate::prelude::*;
+use crate::quickdraw::canvas::Transfer;
 use crate::quickdraw::color::Rgb;
 use crate::quickdraw::raster::packing;
-use crate::quickdraw::{Image, Pattern};
+use crate::quickdraw::{BitMap, Image, Pattern, mode};
 
 // The values of `packType`.
 const UNPACKED: i16 = 1;
 const WITHOUT_PAD_BYTE: i16 = 2;
 
+// Where the fields of a `PixMap` lie, counted from the end of its bounds.
+const PACK_TYPE: usize = 2;
+const PIXEL_SIZE: usize = 18;
+const COMPONENT_COUNT: usize = 20;
+const PIX_MAP_END: usize = 36;
+
+/// The operands of an opcode that copies bits.
+pub(super) struct Bits {
+    pub image: Image,
+    /// That of a `PixMap`, and none for a `BitMap`.
+    pub depth: Option<i16>,
+    pub transfer: Transfer,
+    /// The bytes of a region.
+    pub mask: Option<Vec<u8>>,
+}
+
 /// How the rows that follow are laid out.
-pub(super) struct Layout {
+struct Layout {
     row_bytes: usize,
     bounds: Rect,
     pack_type: i16,
@@ -34,19 +51,32 @@ enum Pixels {
     },
 }
 
-impl Layout {
-    /// None for a `BitMap`.
-    pub fn pix_map_depth(&self) -> Option<i16> {
-        match self.pixels {
-            Pixels::Bits => None,
-            Pixels::Indexed { depth, .. } => Some(depth as i16),
-            Pixels::Words => Some(16),
-            Pixels::Longs { .. } => Some(32),
+impl Pixels {
+    fn depth(&self) -> Option<i16> {
+        match *self {
+            Self::Bits => None,
+            Self::Indexed { depth, .. } => Some(depth as i16),
+            Self::Words => Some(16),
+            Self::Longs { .. } => Some(32),
         }
     }
 }
 
 impl Reader {
+    pub fn bits(&mut self, mac: &mut Mac, code: u16) -> Trap<Bits> {
+        let direct = code & !opcode::MASKED == opcode::DIRECT_BITS;
+        if direct {
+            let _base_address = self.long(mac)?;
+        }
+        let layout = self.layout(mac, direct)?;
+        let transfer =
+            Transfer { from: self.rect(mac)?, to: self.rect(mac)?, mode: self.word(mac)? };
+        let mask = (code & opcode::MASKED != 0).then(|| self.sized(mac)).transpose()?;
+        let (packed, dither) = (code & opcode::PACKED != 0, transfer.mode & mode::DITHER != 0);
+        let image = self.image(mac, &layout, packed, dither)?;
+        Ok(Bits { image, depth: layout.pixels.depth(), transfer, mask })
+    }
+
     /// A coloured pattern comes with one for machines like this.
     pub fn pixel_pattern(&mut self, mac: &mut Mac) -> Trap<Pattern> {
         const DITHERED_COLOR: i16 = 2;
@@ -64,15 +94,15 @@ impl Reader {
     }
 
     /// A `BitMap` or `PixMap` from its `rowBytes` on, with its colour table unless it is `direct`.
-    pub fn layout(&mut self, mac: &mut Mac, direct: bool) -> Trap<Layout> {
+    fn layout(&mut self, mac: &mut Mac, direct: bool) -> Trap<Layout> {
         let (flagged_row_bytes, bounds) = (self.word(mac)?, self.rect(mac)?);
-        let row_bytes = (flagged_row_bytes & 0x3FFF) as usize;
+        let row_bytes = (flagged_row_bytes & BitMap::ROW_BYTES) as usize;
         if flagged_row_bytes >= 0 && !direct {
             return Ok(Layout { row_bytes, bounds, pack_type: 0, pixels: Pixels::Bits });
         }
-        let fields = self.bytes(mac, 36)?;
-        let [pack_type, depth, components] =
-            [2, 18, 20].map(|at| i16::from_be_bytes([fields[at], fields[at + 1]]));
+        let fields = self.bytes(mac, PIX_MAP_END)?;
+        let [pack_type, depth, components] = [PACK_TYPE, PIXEL_SIZE, COMPONENT_COUNT]
+            .map(|at| i16::from_be_bytes([fields[at], fields[at + 1]]));
         let pixels = match (direct, depth) {
             (false, 1 | 2 | 4 | 8) => {
                 Pixels::Indexed { depth: depth as usize, palette: self.palette(mac)? }
@@ -96,13 +126,7 @@ impl Reader {
     }
 
     /// The rows, with every pixel that is nearer to black made black, or else dithered.
-    pub fn image(
-        &mut self,
-        mac: &mut Mac,
-        layout: &Layout,
-        packed: bool,
-        dither: bool,
-    ) -> Trap<Image> {
+    fn image(&mut self, mac: &mut Mac, layout: &Layout, packed: bool, dither: bool) -> Trap<Image> {
         let &Layout { row_bytes, bounds, pack_type, ref pixels } = layout;
         let is_long = row_bytes >= SHORTEST_PACKED_ROW;
         let drops_pad = is_long && pack_type == WITHOUT_PAD_BYTE;

@@ -1,16 +1,16 @@
 //! Playing pictures of both versions, through the current port's bottlenecks.
 
 use super::opcode;
+use super::pixels::Bits;
 use super::reader::Reader;
 use crate::memory;
 use crate::prelude::*;
 use crate::quickdraw::bits::copy_image_to_port;
-use crate::quickdraw::canvas::Transfer;
 use crate::quickdraw::regions::overlook_bad_handle;
 use crate::quickdraw::shapes::{self, Shape, Verb};
 use crate::quickdraw::{
     GrafPort, GrafPtr, PicHandle, Region, current_port, dispose_rgn, get_port, globals, line_to,
-    map_poly, map_pt, map_rect, mode, pic_comment, scale_pt,
+    map_poly, map_pt, map_rect, pic_comment, scale_pt,
 };
 
 traps! {
@@ -32,7 +32,6 @@ pub(crate) fn draw_picture(mac: &mut Mac, picture: PicHandle, to: Rect) -> Trap 
     let mut player = Player {
         reader: Reader::new(mac, picture),
         port,
-        is_version_2: false,
         from,
         to,
         port_clip: Region::load(mac, saved.clip_rgn),
@@ -61,7 +60,6 @@ pub(crate) fn draw_picture(mac: &mut Mac, picture: PicHandle, to: Rect) -> Trap 
 struct Player {
     reader: Reader,
     port: GrafPtr,
-    is_version_2: bool,
     from: Rect,
     to: Rect,
     /// In the port's coordinates.
@@ -77,7 +75,7 @@ struct Player {
 impl Player {
     fn play(&mut self, mac: &mut Mac) -> Trap {
         loop {
-            let opcode = self.reader.opcode(mac, self.is_version_2)?;
+            let opcode = self.reader.opcode(mac)?;
             if opcode == opcode::END {
                 return Ok(());
             }
@@ -91,7 +89,7 @@ impl Player {
         use opcode::*;
         let (port, reader) = (self.port, &mut self.reader);
         match code {
-            VERSION => reader.byte(mac).map(|version| self.is_version_2 = version == 2),
+            VERSION => reader.version(mac),
             HEADER => self.header(mac),
             CLIP => {
                 self.clip = Some(Region::from_bytes(&reader.sized(mac)?));
@@ -142,12 +140,10 @@ impl Player {
                 let (kind, data) = (reader.word(mac)?, reader.counted(mac)?);
                 with_handle(mac, &data, |mac, copy| pic_comment(mac, kind, data.len() as i16, copy))
             }
-            _ if code & !(FROM_PEN | SHORT) == LINE => self.line(mac, code),
-            _ if code & !(BY_DH | BY_DV) == TEXT => self.text(mac, code),
+            _ if is_line(code) => self.line(mac, code),
+            _ if is_text(code) => self.text(mac, code),
             RECT..BITS => self.shape(mac, code),
-            _ if [BITS, BITS + PACKED, DIRECT_BITS].contains(&(code & !MASKED)) => {
-                self.bits(mac, code)
-            }
+            _ if is_bits(code) => self.bits(mac, code),
             _ => reader.skip_operands(mac, Skipped::after(code)),
         }
     }
@@ -236,7 +232,8 @@ impl Player {
                 });
             }
             opcode::RGN => {
-                let region = self.region(mac)?;
+                let bytes = self.reader.sized(mac)?;
+                let region = self.place_region(mac, &bytes);
                 return with_handle(mac, &region, |mac, region| draw(mac, Shape::Rgn(region)));
             }
             _ if is_same => {}
@@ -252,25 +249,15 @@ impl Player {
         draw(mac, shape)
     }
 
-    /// The bytes of the next region, in the port's coordinates.
-    fn region(&mut self, mac: &mut Mac) -> Trap<Vec<u8>> {
-        let region = Region::from_bytes(&self.reader.sized(mac)?);
-        Ok(self.map_region(mac, &region).to_bytes_or_empty())
+    /// The bytes of one of the picture's regions, in the port's coordinates.
+    fn place_region(&self, mac: &mut Mac, bytes: &[u8]) -> Vec<u8> {
+        self.map_region(mac, &Region::from_bytes(bytes)).to_bytes_or_empty()
     }
 
     fn bits(&mut self, mac: &mut Mac, code: u16) -> Trap {
-        let direct = code & !opcode::MASKED == opcode::DIRECT_BITS;
-        if direct {
-            self.reader.skip(mac, Ptr::<u8>::SIZE as usize)?;
-        }
-        let layout = self.reader.layout(mac, direct)?;
-        let (from, to) = (self.reader.rect(mac)?, self.reader.rect(mac)?);
-        let transfer =
-            Transfer { from, to: map_rect(to, self.from, self.to), mode: self.reader.word(mac)? };
-        let mask = if code & opcode::MASKED == 0 { None } else { Some(self.region(mac)?) };
-        let (packed, dither) = (code & opcode::PACKED != 0, transfer.mode & mode::DITHER != 0);
-        let image = self.reader.image(mac, &layout, packed, dither)?;
-        match mask {
+        let Bits { image, mut transfer, mask, .. } = self.reader.bits(mac, code)?;
+        transfer.to = map_rect(transfer.to, self.from, self.to);
+        match mask.map(|mask| self.place_region(mac, &mask)) {
             None => copy_image_to_port(mac, &image, transfer, Handle::NIL),
             Some(mask) => {
                 with_handle(mac, &mask, |mac, mask| copy_image_to_port(mac, &image, transfer, mask))

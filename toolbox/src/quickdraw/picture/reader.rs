@@ -4,7 +4,7 @@ use super::SPOOL_BYTES;
 use super::opcode::Skipped;
 use crate::memory;
 use crate::prelude::*;
-use crate::quickdraw::{Bottleneck, Pattern, PicHandle, Picture, custom_proc, globals};
+use crate::quickdraw::{Bottleneck, Pattern, PicHandle, Picture, Region, custom_proc, globals};
 
 traps! {
     0xA8EE StdGetPic(data: Ptr, count: u16) => std_get_pic;
@@ -31,6 +31,7 @@ enum Supply {
 pub(super) struct Reader {
     supply: Supply,
     position: usize,
+    is_version_2: bool,
 }
 
 impl Reader {
@@ -48,7 +49,7 @@ impl Reader {
             },
             Supply::Spooled,
         );
-        Self { supply, position: 0 }
+        Self { supply, position: 0, is_version_2: false }
     }
 
     pub fn bytes(&mut self, mac: &mut Mac, count: usize) -> Trap<Vec<u8>> {
@@ -79,9 +80,14 @@ impl Reader {
         self.bytes(mac, count).map(drop)
     }
 
+    /// Reads the operand that says how the opcodes after it are written.
+    pub fn version(&mut self, mac: &mut Mac) -> Trap {
+        self.byte(mac).map(|version| self.is_version_2 = version == 2)
+    }
+
     /// Version 2 starts each opcode at an even offset.
-    pub fn opcode(&mut self, mac: &mut Mac, is_version_2: bool) -> Trap<u16> {
-        if !is_version_2 {
+    pub fn opcode(&mut self, mac: &mut Mac) -> Trap<u16> {
+        if !self.is_version_2 {
             return self.byte(mac).map(u16::from);
         }
         self.skip(mac, self.position % 2)?;
@@ -118,7 +124,7 @@ impl Reader {
     }
 
     pub fn point(&mut self, mac: &mut Mac) -> Trap<Point> {
-        self.long(mac).map(|long| Point { v: (long >> 16) as i16, h: long as i16 })
+        self.array(mac).map(u32::from_be_bytes).map(Point::from_long)
     }
 
     pub fn rect(&mut self, mac: &mut Mac) -> Trap<Rect> {
@@ -137,9 +143,8 @@ impl Reader {
 
     /// A region or polygon, whose size word counts itself.
     pub fn sized(&mut self, mac: &mut Mac) -> Trap<Vec<u8>> {
-        const HEADER_BYTES: usize = 10;
         let size = self.count(mac)?;
-        if size < HEADER_BYTES {
+        if size < Region::HEADER_BYTES.into() {
             return Err(BAD_PICTURE.into());
         }
         Ok([(size as u16).to_be_bytes().to_vec(), self.bytes(mac, size - 2)?].concat())

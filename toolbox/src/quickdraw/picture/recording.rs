@@ -98,7 +98,7 @@ pub(crate) fn close_picture(mac: &mut Mac) -> Trap {
     overlook_bad_handle(memory::dispose_handle(mac, recording))
 }
 
-pub(crate) fn kill_picture(mac: &mut Mac, picture: PicHandle) -> Trap {
+fn kill_picture(mac: &mut Mac, picture: PicHandle) -> Trap {
     overlook_bad_handle(memory::dispose_handle(mac, picture))
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::opcode::{self};
+use super::opcode;
 use super::reader::Reader;
 use crate::memory;
 use crate::prelude::*;
@@ -57,7 +57,6 @@ const SCREEN_RESOLUTION: i32 = 72 << 16;
 
 struct Survey {
     reader: Reader,
-    is_version_2: bool,
     info: PictInfo,
     comments: BTreeMap<i16, u16>,
     font: i16,
@@ -73,8 +72,8 @@ fn get_pict_info(mac: &mut Mac, picture: PicHandle, result: Ptr<PictInfo>, verb:
         ..PictInfo::default()
     };
     let (reader, comments, fonts) = (Reader::new(mac, picture), BTreeMap::new(), BTreeMap::new());
-    let mut survey = Survey { reader, is_version_2: false, info, comments, font: 0, fonts };
-    while let code = survey.reader.opcode(mac, survey.is_version_2)?
+    let mut survey = Survey { reader, info, comments, font: 0, fonts };
+    while let code = survey.reader.opcode(mac)?
         && code != opcode::END
     {
         mac.charge(Work::PictureOpcode, 1);
@@ -114,7 +113,7 @@ impl Survey {
         use opcode::*;
         let (reader, info) = (&mut self.reader, &mut self.info);
         match code {
-            VERSION => self.is_version_2 = reader.byte(mac)? == 2,
+            VERSION => reader.version(mac)?,
             HEADER => {
                 let (version, _) = (reader.word(mac)?, reader.word(mac)?);
                 let extended = ([reader.long(mac)?, reader.long(mac)?], reader.rect(mac)?);
@@ -150,11 +149,11 @@ impl Survey {
                     reader.counted(mac)?;
                 }
             }
-            _ if code & !(FROM_PEN | SHORT) == LINE => {
+            _ if is_line(code) => {
                 info.lines += 1;
                 reader.skip(mac, [8, 4, 6, 2][usize::from(code - LINE)])?;
             }
-            _ if code & !(BY_DH | BY_DV) == TEXT => {
+            _ if is_text(code) => {
                 info.texts += 1;
                 reader.skip(mac, [4, 1, 1, 2][usize::from(code - TEXT)])?;
                 let length = reader.byte(mac)?;
@@ -168,29 +167,14 @@ impl Survey {
                         .skip(mac, 8 * usize::from(has_rect) + 4 * usize::from(kind == ARC))?,
                 }
             }
-            _ if [BITS, BITS + PACKED, DIRECT_BITS].contains(&(code & !MASKED)) => {
-                self.bits(mac, code)?
-            }
+            _ if is_bits(code) => match reader.bits(mac, code)?.depth {
+                Some(depth) => {
+                    (info.pix_maps, info.depth) = (info.pix_maps + 1, info.depth.max(depth))
+                }
+                None => info.bit_maps += 1,
+            },
             _ => reader.skip_operands(mac, Skipped::after(code))?,
         }
         Ok(())
-    }
-
-    fn bits(&mut self, mac: &mut Mac, code: u16) -> Trap {
-        const RECTANGLES_AND_MODE_BYTES: usize = 18;
-
-        let (reader, info) = (&mut self.reader, &mut self.info);
-        let direct = code & !opcode::MASKED == opcode::DIRECT_BITS;
-        reader.skip(mac, if direct { Ptr::<u8>::SIZE as usize } else { 0 })?;
-        let layout = reader.layout(mac, direct)?;
-        match layout.pix_map_depth() {
-            Some(depth) => (info.pix_maps, info.depth) = (info.pix_maps + 1, info.depth.max(depth)),
-            None => info.bit_maps += 1,
-        }
-        reader.skip(mac, RECTANGLES_AND_MODE_BYTES)?;
-        if code & opcode::MASKED != 0 {
-            reader.sized(mac)?;
-        }
-        reader.image(mac, &layout, code & opcode::PACKED != 0, false).map(drop)
     }
 }

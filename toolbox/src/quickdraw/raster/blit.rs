@@ -34,11 +34,9 @@ impl BitMap {
     /// The byte that holds a pixel, which need not be in bounds, and how many pixels precede it
     /// there.
     fn locate(&self, h: i16, v: i16) -> (Address, u32) {
-        /// A `PixMap` keeps flags above these bits.
-        const ROW_BYTES: i16 = 0x3FFF;
         let (row, column) =
             (i32::from(v) - i32::from(self.bounds.top), i32::from(h) - i32::from(self.bounds.left));
-        let offset = row * i32::from(self.row_bytes & ROW_BYTES) + (column >> 3);
+        let offset = row * i32::from(self.row_bytes & Self::ROW_BYTES) + (column >> 3);
         (self.base_addr.address().offset(offset), column as u32 % 8)
     }
 

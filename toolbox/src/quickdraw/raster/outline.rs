@@ -132,9 +132,9 @@ pub fn wedge(rect: Rect, start_angle: i16, arc_angle: i16, rows: &Range<i16>) ->
     region
 }
 
-/// In 16.16 fixed point. Rounding hides any difference between hosts' libraries.
+/// In 16.16 fixed point.
 fn tangent(degrees: i32) -> i64 {
-    (f64::from(degrees).to_radians().tan() * 65536.0).round() as i64
+    (libm::tan(f64::from(degrees).to_radians()) * 65536.0).round() as i64
 }
 
 /// What a pen covers on its way between two points. It hangs below and to the right of its

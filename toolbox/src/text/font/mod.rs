@@ -106,7 +106,7 @@ const SYS_FONT_FAMILY: Ptr<i16> = Ptr::at(0xBA6);
 const SYS_FONT_SIZE: Ptr<i16> = Ptr::at(0xBA8);
 const FRACT_ENABLE: Ptr<bool> = Ptr::at(0xBF4);
 
-pub(crate) fn init_fonts(mac: &mut Mac) {
+fn init_fonts(mac: &mut Mac) {
     mac.write(AP_FONT_ID, built_in::SANS_FONT);
     mac.write(F_SCALE_DISABLE, false);
     mac.write(FRACT_ENABLE, false);
