@@ -167,9 +167,7 @@ fn copy_deep_mask(
     let part = canvas.clip().bounds();
     let opaque = stretch.apply(mask.image(mac.memory(), stretch.sources(part)), part);
     mac.charge(Work::ShiftedSourceWord, words_in(part));
-    if let Some(canvas) = canvas.within(&opaque.to_region()) {
-        canvas.copy_from(mac, source, transfer);
-    }
+    canvas.through(opaque).copy_from(mac, source, transfer);
 }
 
 /// Moves the visible part of `rect`. What it uncovers is erased, and stored in `update` unless that

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::raster::blit::{Source, Tiled, transfer};
+use super::raster::blit::{Stencilled, Tiled, transfer};
 use super::raster::outline::size;
 use super::raster::rule::Rule;
 use super::raster::stretch::Stretch;
@@ -24,9 +24,12 @@ pub(super) enum Figure {
 }
 
 /// The part of a bitmap that one operation may change, which is never empty.
+#[derive(Clone)]
 pub(super) struct Canvas {
     bits: BitMap,
     clip: Region,
+    /// Copies reach only the pixels that are black here.
+    stencil: Option<Image>,
     fore_is_black: bool,
     back_is_black: bool,
 }
@@ -54,6 +57,7 @@ impl Canvas {
         let canvas = Self {
             bits,
             clip: Region::from(bounds.intersection(bits.drawable())),
+            stencil: None,
             fore_is_black: is_black(colors.fg_color),
             back_is_black: is_black(colors.bk_color),
         };
@@ -78,9 +82,13 @@ impl Canvas {
             .filter(|canvas| !canvas.clip.is_empty())
     }
 
+    pub fn through(self, stencil: Image) -> Self {
+        Self { stencil: Some(stencil), ..self }
+    }
+
     /// The same pixels, in plain black on white.
     pub fn uncolored(&self) -> Self {
-        Self { bits: self.bits, clip: self.clip.clone(), fore_is_black: true, back_is_black: false }
+        Self { fore_is_black: true, back_is_black: false, ..self.clone() }
     }
 
     pub fn clip(&self) -> &Region {
@@ -160,12 +168,18 @@ impl Canvas {
         self.copy(mac, transfer, source.bounds.left, |mac, rect| source.image(mac.memory(), rect));
     }
 
-    fn draw(&self, mac: &mut Mac, source: &impl Source, mode: i16, aligned: bool) {
-        let rule = self.rule(mode);
-        transfer(mac.machine.memory_mut(), &self.bits, &self.clip, source, rule);
+    fn draw(&self, mac: &mut Mac, image: &Image, mode: i16, aligned: bool) {
+        let (rule, memory) = (self.rule(mode), mac.machine.memory_mut());
+        match &self.stencil {
+            None => transfer(memory, &self.bits, &self.clip, image, rule),
+            Some(stencil) => {
+                transfer(memory, &self.bits, &self.clip, &Stencilled { image, stencil }, rule)
+            }
+        }
 
         mac.charge(Work::DrawSetup, 1);
-        let (rows, words) = self.charge_words(mac, &self.clip, rule, !self.clip.is_rect());
+        let through_mask = self.stencil.is_some() || !self.clip.is_rect();
+        let (rows, words) = self.charge_words(mac, &self.clip, rule, through_mask);
         mac.charge(Work::SourceRow, rows);
         mac.charge(if aligned { Work::AlignedSourceWord } else { Work::ShiftedSourceWord }, words);
     }

@@ -13,6 +13,30 @@ use crate::quickdraw::{BitMap, Pattern, Region};
 pub trait Source {
     /// The word of pixels that starts at column `h` of row `v`.
     fn pixels(&self, h: i32, v: i16) -> u64;
+
+    /// Which of those pixels are drawn.
+    #[inline]
+    fn opaque(&self, _h: i32, _v: i16) -> u64 {
+        u64::MAX
+    }
+}
+
+/// An image that is drawn only where another is black.
+pub struct Stencilled<'a> {
+    pub image: &'a Image,
+    pub stencil: &'a Image,
+}
+
+impl Source for Stencilled<'_> {
+    #[inline]
+    fn pixels(&self, h: i32, v: i16) -> u64 {
+        self.image.pixels(h, v)
+    }
+
+    #[inline]
+    fn opaque(&self, h: i32, v: i16) -> u64 {
+        self.stencil.pixels(h, v)
+    }
 }
 
 /// A pattern repeated over the plane.
@@ -86,7 +110,7 @@ pub fn transfer(
             memory.read(start, &mut bytes[..length]);
             let mut h = left;
             for (word, &mask) in bytes.chunks_exact_mut(WORD_BYTES).zip(&mask) {
-                let old = word_from(word);
+                let (old, mask) = (word_from(word), mask & source.opaque(h, v));
                 let new = rule.apply(source.pixels(h, v), old);
                 word.copy_from_slice(&((new & mask) | (old & !mask)).to_be_bytes());
                 h += WORD_PIXELS as i32;

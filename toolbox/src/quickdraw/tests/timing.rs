@@ -63,3 +63,14 @@ fn time_grows_with_what_is_drawn_and_not_with_what_is_clipped() {
     clip_rect(mac, Rect::new(0, 0, 64, 20)).unwrap();
     assert_eq!(cycles(mac, PAINT_RECT, (WIDE_OPEN,)), one);
 }
+
+#[test]
+fn copy_mask_takes_as_long_whatever_its_mask_holds() {
+    const COPY_MASK: u16 = 0xA817;
+    let mac = &mut blank_screen();
+    let [white, black, gray] = [[0; 4], [0xFF; 4], [0xAA, 0x55, 0xAA, 0x55]].map(|rows| {
+        let (mask, screen) = (narrow_bitmap(mac, rows), screen_bits(mac));
+        cycles(mac, COPY_MASK, (screen, mask, screen, mask.bounds, mask.bounds, mask.bounds))
+    });
+    assert_eq!([white, gray], [black; 2]);
+}
