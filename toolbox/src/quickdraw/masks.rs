@@ -67,7 +67,8 @@ fn calc_mask(
 
 fn white_pixels(mac: &mut Mac, base_addr: Ptr, row_bytes: i16, height: i16, words: i16) -> Image {
     let bounds = Rect::new(0, 0, words.saturating_mul(16), height);
-    let mut image = BitMap { base_addr, row_bytes, bounds }.image(mac.memory(), bounds);
+    let bits = BitMap { base_addr, row_bytes, bounds };
+    let mut image = bits.image(mac.memory(), bits.drawable());
     mac.charge(Work::FloodedWord, words_in(image.bounds()));
     image.invert();
     image

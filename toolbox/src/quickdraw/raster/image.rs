@@ -151,6 +151,9 @@ impl Image {
     pub fn to_region(&self) -> Region {
         let mut region = Region::default();
         for v in self.bounds.top..self.bounds.bottom {
+            if region.is_full() {
+                break;
+            }
             region.push_band(v..v + 1, self.spans(v));
         }
         region
@@ -165,32 +168,70 @@ impl Image {
     }
 
     /// Where paint poured on `seeds` would flow: through black pixels, and never across a corner.
+    ///
+    /// It flows a word at a time, and each of a word's runs is painted once.
     pub fn flood(&self, seeds: impl IntoIterator<Item = Point>) -> Self {
-        let Rect { top, left, bottom, right } = self.bounds;
         let mut painted = Self::new(self.bounds);
-        let mut pending: Vec<Point> = seeds.into_iter().collect();
-        let rows: Vec<Vec<Range<i16>>> = (top..bottom).map(|v| self.spans(v).collect()).collect();
-        let touching = |v: i16, span: Range<i16>| {
-            let row = rows
-                .get(usize::from(v.abs_diff(top)))
-                .filter(|_| v >= top)
-                .map_or(&[][..], Vec::as_slice);
-            let first = row.partition_point(|run| run.end <= span.start);
-            row[first..].iter().take_while(move |run| run.start < span.end).cloned()
-        };
-        while let Some(seed) = pending.pop() {
-            if !(left..right).contains(&seed.h) || painted.get(seed) {
+        let mut front = Front { paint: vec![0; self.words.len()], words: Vec::new() };
+        for seed in seeds.into_iter().filter(|&seed| self.bounds.contains(seed)) {
+            let column = usize::from(seed.h.abs_diff(self.bounds.left));
+            let word = self.row_range(seed.v).start + column / WORD_PIXELS;
+            front.pour(word, LEFTMOST >> (column % WORD_PIXELS));
+        }
+        while let Some((word, paint)) = front.take() {
+            let wet = spread(paint, self.words[word] & !painted.words[word]);
+            if wet == 0 {
                 continue;
             }
-            for run in touching(seed.v, seed.h..seed.h + 1) {
-                painted.set_span(seed.v, run.clone());
-                for v in [seed.v.saturating_sub(1), seed.v + 1] {
-                    pending.extend(touching(v, run.clone()).map(|next| Point { v, h: next.start }));
-                }
+            painted.words[word] |= wet;
+            if let Some(above) = word.checked_sub(self.row_words) {
+                front.pour(above, wet);
+            }
+            if word + self.row_words < self.words.len() {
+                front.pour(word + self.row_words, wet);
+            }
+            if word % self.row_words > 0 {
+                front.pour(word - 1, wet >> (WORD_PIXELS - 1));
+            }
+            if (word + 1) % self.row_words > 0 {
+                front.pour(word + 1, wet << (WORD_PIXELS - 1));
             }
         }
         painted
     }
+}
+
+const LEFTMOST: u64 = 1 << (WORD_PIXELS - 1);
+
+/// The paint that has reached each word of an image, and has yet to spread there.
+struct Front {
+    paint: Vec<u64>,
+    /// Those that have some, each once.
+    words: Vec<usize>,
+}
+
+impl Front {
+    fn pour(&mut self, word: usize, paint: u64) {
+        if paint != 0 && self.paint[word] == 0 {
+            self.words.push(word);
+        }
+        self.paint[word] |= paint;
+    }
+
+    fn take(&mut self) -> Option<(usize, u64)> {
+        self.words.pop().map(|word| (word, std::mem::take(&mut self.paint[word])))
+    }
+}
+
+/// The runs of `open` that `paint` touches, found by doubling the stride.
+fn spread(paint: u64, open: u64) -> u64 {
+    let (mut wet, mut open_from_right, mut open_from_left) = (paint & open, open, open);
+    for stride in [1, 2, 4, 8, 16, 32] {
+        wet |= (wet << stride & open_from_right) | (wet >> stride & open_from_left);
+        open_from_right &= open_from_right << stride;
+        open_from_left &= open_from_left >> stride;
+    }
+    wet
 }
 
 impl Source for Image {

@@ -184,14 +184,19 @@ pub fn push_side(corners: &mut Vec<Point>, from: Point, to: Point, rows: &Range<
         let half_rows = 2 * (i64::from(v) - i64::from(from.v)) + 1;
         saturate(i64::from(from.h) + (dh * half_rows + dv).div_euclid(2 * dv))
     };
+    // Going from column to column keeps the work in step with the corners, however tall the side.
+    let first_row_past = |h: i16| {
+        let twice_run = 2 * (i64::from(h) - i64::from(from.h)).abs() + 1;
+        // A crossing on a pixel's centre counts as right of it.
+        let half_rows = (twice_run * dv - i64::from(dh > 0)).checked_div(dh.abs())? + 1;
+        i16::try_from(i64::from(from.v) + half_rows / 2).ok()
+    };
     let mut h = crossing(crossed.start);
     corners.push(Point { v: crossed.start, h });
-    for v in crossed.clone().skip(1).take_while(|_| dh != 0) {
+    while let Some(v) = first_row_past(h).filter(|&v| v < crossed.end) {
         let next = crossing(v);
-        if next != h {
-            corners.extend([Point { v, h }, Point { v, h: next }]);
-            h = next;
-        }
+        corners.extend([Point { v, h }, Point { v, h: next }]);
+        h = next;
     }
     corners.push(Point { v: crossed.end, h });
 }

@@ -1,5 +1,6 @@
 use fastrand::Rng;
 
+use super::image::Image;
 use super::outline::{self, ALL_ROWS, Rounded};
 use super::packing::{pack, unpack};
 use crate::geometry::{Point, Rect};
@@ -73,5 +74,49 @@ fn a_line_has_both_ends_and_a_pixel_for_each_step_of_its_longer_side() {
         let nib = points_in(Rect::from_corners(Point::default(), pen));
         let swept = nib.fold(Region::default(), |swept, by| swept.union(&line.offset(by.h, by.v)));
         assert_eq!(outline::line(to, from, pen, &ALL_ROWS), swept);
+    }
+}
+
+#[test]
+fn a_polygon_covers_the_pixels_with_an_odd_number_of_sides_to_their_left() {
+    let mut rng = Rng::with_seed(12);
+    for _ in 0..200 {
+        let field = Rect::new(-rng.i16(1..12), -rng.i16(1..30), 3, 3);
+        let corners = [(); 4].map(|()| Point::new(rng.i16(field.left..3), rng.i16(field.top..3)));
+        let rows = rng.i16(-30..0)..3;
+        let region = outline::polygon(&corners, &rows);
+        for at in points_in(field) {
+            let is_to_the_left = |side: &usize| {
+                let (a, b) = (corners[*side], corners[(side + 1) % 4]);
+                let (top, bottom) = if a.v < b.v { (a, b) } else { (b, a) };
+                let (along, to_pixel) = (bottom - top, at - top);
+                (top.v..bottom.v).contains(&at.v)
+                    && along.h * (2 * to_pixel.v + 1) < along.v * (2 * to_pixel.h + 1)
+            };
+            let is_inside = (0..4).filter(is_to_the_left).count() % 2 == 1;
+            assert_eq!(
+                region.contains(at),
+                is_inside && rows.contains(&at.v),
+                "{corners:?} {at:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn paint_reaches_the_pixels_that_a_walk_from_the_seed_does() {
+    let (mut rng, bounds) = (Rng::with_seed(13), Rect::new(-5, 2, 145, 8));
+    for _ in 0..100 {
+        let bytes: Vec<u8> = (0..19 * 6).map(|_| rng.u8(..) | rng.u8(..)).collect();
+        let image = Image::from_bytes(bounds, 19, &bytes);
+        let seed = Point::new(rng.i16(-6..146), rng.i16(1..9));
+        let (mut walked, mut next) = (Image::new(bounds), vec![seed]);
+        while let Some(at) = next.pop() {
+            if image.get(at) && !walked.get(at) {
+                walked.set_span(at.v, at.h..at.h + 1);
+                next.extend([(0, 1), (0, -1), (1, 0), (-1, 0)].map(|(h, v)| at + Point::new(h, v)));
+            }
+        }
+        assert_eq!(image.flood([seed]), walked);
     }
 }

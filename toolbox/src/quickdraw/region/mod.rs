@@ -97,7 +97,8 @@ impl Region {
         }
     }
 
-    fn is_full(&self) -> bool {
+    /// Whether it takes no more bands.
+    pub fn is_full(&self) -> bool {
         self.bands.last().is_some_and(|band| band.edges.end > MAX_EDGES)
     }
 
