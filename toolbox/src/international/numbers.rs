@@ -23,7 +23,9 @@ record! {
 /// digit, percent, two signs, the thousands mark, one reserved, the separator of formats, the
 /// escape and the point. A compiled format is its text in these.
 const TOKENS: &[u8; 14] = b"''^\xCA#0%+-,\0;\\.";
+const QUOTE: u8 = TOKENS[0];
 const PADDING: u8 = TOKENS[3];
+const ESCAPE: u8 = TOKENS[12];
 
 const FORMAT_OK: i16 = 0;
 const BEST_GUESS: i16 = 1;
@@ -54,9 +56,27 @@ fn local_tokens(mac: &Mac, parts: Ptr<NumberParts>) -> [u8; 14] {
     mac.read(parts.tokens()).map(|token| token as u8)
 }
 
-fn translate(text: &[u8], from: &[u8], to: &[u8]) -> Vec<u8> {
-    let token = |&old: &u8| from.iter().position(|&token| token == old).map_or(old, |at| to[at]);
-    text.iter().map(token).collect()
+fn translate(character: u8, from: &[u8; 14], to: &[u8; 14]) -> u8 {
+    from.iter().position(|&token| token == character).map_or(character, |at| to[at])
+}
+
+/// Follows the quotes and escapes of a format.
+#[derive(Default)]
+struct Literals {
+    is_quoted: bool,
+    is_escaped: bool,
+}
+
+impl Literals {
+    /// Whether the format's next token stands for itself.
+    fn covers(&mut self, token: u8) -> bool {
+        let is_literal = self.is_quoted && token != QUOTE || std::mem::take(&mut self.is_escaped);
+        if !is_literal {
+            self.is_quoted ^= token == QUOTE;
+            self.is_escaped = token == ESCAPE;
+        }
+        is_literal
+    }
 }
 
 /// The text of a compiled format. One that a real Mac compiled, as in an `FMAT` resource, starts
@@ -87,12 +107,11 @@ struct Picture {
 impl Picture {
     fn parse(format: &[u8]) -> Result<Vec<Self>, i16> {
         let (mut pictures, mut picture) = (Vec::new(), Self::default());
-        let (mut is_quoted, mut is_escaped) = (false, false);
+        let mut literals = Literals::default();
         for &character in format {
-            let is_literal = is_quoted && character != b'\'' || std::mem::take(&mut is_escaped);
+            let is_literal = literals.covers(character);
             match (is_literal, character) {
-                (false, b'\'') => is_quoted = !is_quoted,
-                (false, b'\\') => is_escaped = true,
+                (false, QUOTE | ESCAPE) => {}
                 (false, b';') if pictures.len() == 2 => return Err(EXTRA_SEPARATOR),
                 (false, b';') => pictures.push(std::mem::take(&mut picture)),
                 (false, b'.') if picture.fraction.is_some() => return Err(EXTRA_DECIMAL),
@@ -159,10 +178,19 @@ fn string_to_format(
     parts: Ptr<NumberParts>,
     format: Ptr<Str255>,
 ) -> Trap<i16> {
-    if text.windows(2).any(|pair| matches!(pair, b"E+" | b"E-" | b"e+" | b"e-")) {
-        return crash(format!("the number format {text:?} has an exponent, which vblprof lacks"));
+    let (local, mut literals) = (local_tokens(mac, parts), Literals::default());
+    let (typed, mut text, mut follows_e) = (text, Vec::new(), false);
+    for &character in typed.iter() {
+        let token = translate(character, &local, TOKENS);
+        let is_literal = literals.covers(token);
+        if !is_literal && follows_e && matches!(token, b'+' | b'-') {
+            return crash(format!(
+                "the number format {typed:?} has an exponent, which vblprof lacks"
+            ));
+        }
+        follows_e = !is_literal && token.eq_ignore_ascii_case(&b'e');
+        text.push(if is_literal { character } else { token });
     }
-    let text = translate(&text, &local_tokens(mac, parts), TOKENS);
     mac.write(format, Str255::new(&text));
     Ok(if text.is_empty() {
         EMPTY_FORMAT
@@ -190,7 +218,8 @@ fn number_to_string(
     let digits = sane::fixed_digits(mac, number, places);
     let Some(body) = digits.and_then(|digits| picture.fill(&digits)) else { return Ok(OVERFLOW) };
     let minus: &[u8] = if sign.is_lt() && own.is_none() { b"-" } else { b"" };
-    let body = translate(&body, TOKENS, &local_tokens(mac, parts));
+    let local = local_tokens(mac, parts);
+    let body: Vec<u8> = body.into_iter().map(|token| translate(token, TOKENS, &local)).collect();
     mac.write(text, Str255::new([minus, &picture.prefix, &body, &picture.suffix].concat()));
     Ok(FORMAT_OK)
 }
@@ -206,23 +235,26 @@ fn string_to_number(
         Ok(pictures) => pictures,
         Err(status) => return Ok(status),
     };
-    let text = translate(&text, &local_tokens(mac, parts), TOKENS);
-    let is_body =
-        |body: &&[u8]| body.iter().all(|&each| each.is_ascii_digit() || b".,\xCA".contains(&each));
-    let fits = |picture: &Picture| {
-        let body = text.strip_prefix(&picture.prefix[..]);
-        body.and_then(|body| body.strip_suffix(&picture.suffix[..])).filter(is_body).is_some()
+    let local = local_tokens(mac, parts);
+    let tokens = |text: &[u8]| -> Vec<u8> {
+        text.iter().map(|&character| translate(character, &local, TOKENS)).collect()
     };
-    let fitting = pictures.iter().position(fits);
-    let is_negative = fitting.map_or(text.contains(&b'-'), |index| index == 1);
-    let digits: Vec<u8> = text.iter().copied().filter(u8::is_ascii_digit).collect();
+    // With no format of its own, a negative number is a positive one after a minus.
+    let after_minus = text.strip_prefix(b"-").filter(|_| pictures.len() == 1);
+    let fitting = pictures.iter().enumerate().find_map(|(index, picture)| {
+        let body = after_minus.unwrap_or(&text).strip_prefix(&picture.prefix[..])?;
+        let body = tokens(body.strip_suffix(&picture.suffix[..])?);
+        let is_number =
+            body.iter().all(|&each| matches!(each, b'0'..=b'9' | b'.' | b',' | PADDING));
+        is_number.then_some((body, index == 1 || after_minus.is_some(), picture.is_percent))
+    });
+    let status = if fitting.is_some() { FORMAT_OK } else { BEST_GUESS };
+    let (body, is_negative, is_percent) =
+        fitting.unwrap_or_else(|| (tokens(&text), text.contains(&b'-'), text.contains(&b'%')));
+    let digits: Vec<u8> = body.iter().copied().filter(u8::is_ascii_digit).collect();
     let fraction =
-        text.iter().skip_while(|&&each| each != b'.').filter(|each| each.is_ascii_digit());
-    let places = fraction.count() + if text.contains(&b'%') { 2 } else { 0 };
+        body.iter().skip_while(|&&each| each != b'.').filter(|each| each.is_ascii_digit());
+    let places = fraction.count() + if is_percent { 2 } else { 0 };
     sane::store_digits(mac, number, is_negative, &digits, places);
-    Ok(match fitting {
-        _ if digits.is_empty() => NOT_A_NUMBER,
-        Some(_) => FORMAT_OK,
-        None => BEST_GUESS,
-    })
+    Ok(if digits.is_empty() { NOT_A_NUMBER } else { status })
 }

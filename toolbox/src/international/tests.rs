@@ -1,6 +1,7 @@
 use mac_files::mac_roman::encode;
 
 use super::formats::LongDate;
+use super::numbers::NumberParts;
 use super::resources::Numeric;
 use crate::memory;
 use crate::prelude::*;
@@ -104,7 +105,7 @@ fn text_is_cut_and_broken_to_fit() {
 fn read(mac: &mut Mac, selector: u32, text: &str) -> (u16, [i16; 6]) {
     let (string, used, date) =
         (mac.place(Str255::new(text)), mac.place(0_u32), mac.place([0_i16; 14]));
-    let arguments = (string.byte_add::<u8>(1), text.len() as u32, 0, used, date, selector);
+    let arguments = (string.byte_add::<u8>(1), text.len().min(255) as u32, 0, used, date, selector);
     (mac.trap(SCRIPT_UTIL, arguments), mac.read(date.byte_add(2)))
 }
 
@@ -129,13 +130,86 @@ fn dates_and_times_are_read_in_the_forms_that_people_type() {
     }
 }
 
-#[test]
-fn a_number_is_read_and_written_in_a_format() {
-    let mac = &mut boot();
+fn number_parts(mac: &mut Mac) -> Ptr<NumberParts> {
     let table = mac.place([0_u32; 3]);
     let out = [0, 4, 8].map(|offset| table.byte_add::<u32>(offset));
     mac.trap::<()>(PACK_6, (-1_i16, 2_i16, out[0], out[1], out[2], 0x24_u16));
-    let parts = mac.deref(Handle::<u8>::at(mac.read(out[0]))).byte_add::<u8>(mac.read(out[1]));
+    let parts = mac.deref(Handle::<u8>::at(mac.read(out[0]))).byte_add(mac.read(out[1]));
+    // The resource may move.
+    mac.place(mac.read(parts))
+}
+
+/// Reads text in a format and writes the number in it again. Gives the reading's status too.
+fn retype(
+    mac: &mut Mac,
+    parts: Ptr<NumberParts>,
+    picture: &str,
+    typed: &str,
+) -> Trap<(i16, String)> {
+    let [format, text] = [(); 2].map(|()| mac.place(Str255::default()));
+    let number = mac.place([0_u8; 10]);
+    let [picture, typed] = [picture, typed].map(|text| Str255::new(encode(text)));
+    mac.try_trap::<i16>(SCRIPT_UTIL, (picture, parts, format, 0x820C_FFEC_u32))?;
+    let status = mac.try_trap(SCRIPT_UTIL, (typed, format, parts, number, 0x8210_FFE6_u32))?;
+    mac.try_trap::<i16>(SCRIPT_UTIL, (number, format, parts, text, 0x8210_FFE8_u32))?;
+    Ok((status, mac.read(text).to_string()))
+}
+
+#[test]
+fn a_formats_literal_text_is_no_part_of_the_number() {
+    let mac = &mut boot();
+    let parts = number_parts(mac);
+    for (picture, text) in [
+        ("'Fr. '#,##0.00", "Fr. 12.50"),
+        ("###' m2'", "12 m2"),
+        ("##'%'", "50%"),
+        ("'Page-'##", "Page-7"),
+        ("#0.0", "-1.5"),
+    ] {
+        assert_eq!(retype(mac, parts, picture, text), Ok((0, text.into())));
+    }
+    // The German marks for thousands and decimals.
+    mac.update(parts.tokens(), |mut tokens| {
+        tokens.swap(9, 13);
+        tokens
+    });
+    assert_eq!(retype(mac, parts, "'Fr. '#.##0,00", "Fr. 1234,5"), Ok((0, "Fr. 1.234,50".into())));
+}
+
+#[test]
+fn damaged_dates_times_and_numbers_end_in_no_panic() {
+    use fuzzing::{mutate_text, pick};
+    const DATES: [&str; 4] = ["7/4/76", "Tue, Feb 29, 2000", "1:05 pm", "12:00:30 AM"];
+    const NUMBERS: [(&str, &str); 3] = [
+        ("'$'#,##0.00;(#,##0.00);'nil'", "$1,234.56"),
+        ("^^#.##%", "-12.5%"),
+        ("\\#0000000000000000000000000.0000000000000000", "#31415926535897932384.6264"),
+    ];
+
+    fuzzing::run(10, |random, _| {
+        let mac = &mut boot();
+        let parts = number_parts(mac);
+        for _ in 0..20 {
+            let date = pick(random, &DATES);
+            let date = mutate_text(random, date);
+            let (_, [_, month, day, hour, ..]) =
+                read(mac, 0x8214_FFF4 + 2 * random.u32(..2), &date);
+            assert!(month <= 12 && day <= 31 && hour <= 23, "{date}");
+
+            let (picture, typed) = pick(random, &NUMBERS);
+            let picture = if random.bool() { mutate_text(random, picture) } else { picture.into() };
+            // A format that vblprof cannot read ends the run, with its name.
+            if retype(mac, parts, &picture, &mutate_text(random, typed)).is_err() {
+                return;
+            }
+        }
+    });
+}
+
+#[test]
+fn a_number_is_read_and_written_in_a_format() {
+    let mac = &mut boot();
+    let parts = number_parts(mac);
     let (format, text, number) =
         (mac.place(Str255::default()), mac.place(Str255::default()), mac.place([0_u8; 10]));
     let money = "'$'#,##0.00;(#,##0.00);'nil'";
