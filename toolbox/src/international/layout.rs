@@ -2,7 +2,7 @@
 
 use super::text::is_blank;
 use crate::prelude::*;
-use crate::text::{Ruler, text_width};
+use crate::text::{Ruler, shortened, text_width};
 
 traps! {
     0xA8B5/0x8208FFE0 TruncString(width: i16, string: Ptr<Str255>, place: u16) -> i16 => trunc_string;
@@ -16,7 +16,6 @@ traps! {
         };
 }
 
-const ELLIPSIS: u8 = 0xC9;
 const IN_THE_MIDDLE: u16 = 0x4000;
 
 const FITS: i16 = 0;
@@ -25,18 +24,10 @@ const CANNOT_FIT: i16 = -1;
 
 /// Gives the outcome, and the text as it should be.
 fn truncate(mac: &mut Mac, width: i16, text: &[u8], place: u16) -> Trap<(i16, Vec<u8>)> {
-    if text_width(mac, text)? <= width {
-        return Ok((FITS, text.to_vec()));
-    }
-    let shortened = |kept: usize| {
-        let tail = if place == IN_THE_MIDDLE { kept / 2 } else { 0 };
-        [&text[..kept - tail], &[ELLIPSIS], &text[text.len() - tail..]].concat()
-    };
-    let ruler = Ruler::of_port(mac)?;
-    let lengths: Vec<usize> = (0..text.len()).collect();
-    Ok(match lengths.partition_point(|&kept| ruler.width(&shortened(kept)) <= width.into()) {
-        0 => (CANNOT_FIT, text.to_vec()),
-        too_many => (TRUNCATED, shortened(too_many - 1)),
+    Ok(match shortened(mac, text, width, place == IN_THE_MIDDLE)? {
+        None => (CANNOT_FIT, text.to_vec()),
+        Some(same) if same == text => (FITS, same),
+        Some(shorter) => (TRUNCATED, shorter),
     })
 }
 

@@ -84,6 +84,15 @@ fn replace_text_replaces_every_key() {
 }
 
 #[test]
+fn visible_length_leaves_out_the_blanks_at_the_end() {
+    let mac = &mut boot();
+    let text = mac.place(*b" a b \t\r ");
+    let visible =
+        [1, 8].map(|length| mac.trap::<u32>(SCRIPT_UTIL, (text, length, 0x8408_0028_u32)));
+    assert_eq!(visible, [0, 4]);
+}
+
+#[test]
 fn text_is_cut_and_broken_to_fit() {
     let mac = &mut boot();
     let globals = mac.a5::<u8>().byte_sub::<u8>(4);
@@ -99,6 +108,10 @@ fn text_is_cut_and_broken_to_fit() {
     assert_eq!((code, mac.read(offset)), (0, 4));
     assert_eq!(mac.trap::<i16>(SCRIPT_UTIL, (room, string, 0_u16, 0x8208_FFE0_u32)), 1);
     assert_eq!(mac.read(string).to_string(), "one t…");
+
+    // Wider than a word can say.
+    let (long, length) = (mac.place([b'n'; 5000]), mac.place(5000_i16));
+    assert_eq!(mac.trap::<i16>(SCRIPT_UTIL, (room, long, length, 0_u16, 0x820C_FFDE_u32)), 1);
 }
 
 /// The status, and the fields from the year to the second.

@@ -57,11 +57,11 @@ fn char_type(mac: &Mac, text: Ptr, offset: i16) -> u16 {
     }
 }
 
-fn visible_length(mac: &Mac, text: Ptr, length: u32) -> u32 {
-    mac.read_bytes(text, length)
-        .iter()
-        .rposition(|&character| !is_blank(character))
-        .map_or(0, |last| last as u32 + 1)
+fn visible_length(mac: &mut Mac, text: Ptr, length: u32) -> u32 {
+    let from_the_end = (0..length).rev().map(|offset| mac.read(text.element(offset)));
+    let blanks = from_the_end.take_while(|&character| is_blank(character)).count() as u32;
+    mac.charge(Work::CharacterCompared, blanks);
+    length - blanks
 }
 
 /// A word is a run of letters and digits, a run of blanks, or any one other character.

@@ -2,7 +2,7 @@
 
 use super::canvas::Canvas;
 use super::font::{UNIT, scale};
-use super::measure::Ruler;
+use super::measure::{Ruler, shortened};
 use super::typeset::{Typeset, typeset};
 use super::{UNSCALED, lend_text, read_text};
 use crate::prelude::*;
@@ -112,12 +112,5 @@ fn transfer(mac: &mut Mac, line: &Typeset, canvas: &Canvas, pen: Point, stretch:
 
 /// Draws as much of `whole` as fits, with an ellipsis for the rest.
 pub(crate) fn draw_within(mac: &mut Mac, whole: &[u8], width: i16) -> Trap {
-    const ELLIPSIS: u8 = 0xC9;
-    let shortened = (0..whole.len()).rev().map(|kept| [&whole[..kept], &[ELLIPSIS]].concat());
-    for candidate in std::iter::once(whole.to_vec()).chain(shortened) {
-        if super::string_width(mac, &candidate)? <= width {
-            return draw_string(mac, &candidate);
-        }
-    }
-    Ok(())
+    shortened(mac, whole, width, false)?.map_or(Ok(()), |text| draw_text(mac, &text))
 }

@@ -130,6 +130,30 @@ pub(crate) fn text_width(mac: &mut Mac, text: &[u8]) -> Trap<i16> {
     Ok(scale(width.into(), numer.h, denom.h) as i16)
 }
 
+/// As much of `text` as fits in `width`, with an ellipsis for the rest, unless not even that fits.
+pub(crate) fn shortened(
+    mac: &mut Mac,
+    text: &[u8],
+    width: i16,
+    in_the_middle: bool,
+) -> Trap<Option<Vec<u8>>> {
+    const ELLIPSIS: u8 = 0xC9;
+    let ruler = Ruler::of_port(mac)?;
+    let mut fits = |text: &[u8]| {
+        mac.charge(Work::CharacterMeasured, text.len());
+        ruler.width(text) <= width.into()
+    };
+    if fits(text) {
+        return Ok(Some(text.to_vec()));
+    }
+    let keeping = |kept: usize| {
+        let tail = if in_the_middle { kept / 2 } else { 0 };
+        [&text[..kept - tail], &[ELLIPSIS], &text[text.len() - tail..]].concat()
+    };
+    let lengths: Vec<usize> = (0..text.len()).collect();
+    Ok(lengths.partition_point(|&kept| fits(&keeping(kept))).checked_sub(1).map(keeping))
+}
+
 fn measure_text(mac: &mut Mac, count: i16, text: Ptr, edges: Ptr<i16>) -> Trap {
     let text = read_text(mac, text, 0, count);
     mac.charge(Work::CharacterMeasured, 2 * text.len());

@@ -71,25 +71,33 @@ fn munger(
     let Some(offset) = u32::try_from(offset).ok().filter(|&offset| offset <= size) else {
         return Ok(NOT_FOUND);
     };
-    let rest = mac.read_bytes(mac.deref(handle).byte_add::<u8>(offset), size - offset);
+    // Not copied, since a loop of searches through a long text each looks at little of it.
+    let first = mac.deref(handle).byte_add::<u8>(offset).address().get() as usize;
+    let rest = mac.memory().ram().get(first..).unwrap_or_default();
+    let rest = &rest[..rest.len().min((size - offset) as usize)];
     let found = match target {
         Target::Length(length) => {
             Some(0..usize::try_from(*length).unwrap_or(usize::MAX).min(rest.len()))
         }
         // Text that ends part of the way through the target is replaced, if it starts at the offset.
-        Target::Bytes(bytes) if new.is_some() && !rest.is_empty() && bytes.starts_with(&rest) => {
+        Target::Bytes(bytes) if new.is_some() && !rest.is_empty() && bytes.starts_with(rest) => {
             Some(0..rest.len())
         }
-        Target::Bytes(bytes) => memchr::memmem::find(&rest, bytes).map(|at| at..at + bytes.len()),
+        Target::Bytes(bytes) => memchr::memmem::find(rest, bytes).map(|at| at..at + bytes.len()),
     };
-    mac.charge(Work::ByteSearched, found.as_ref().map_or(rest.len(), |found| found.start));
-    let Some(found) = found else { return Ok(NOT_FOUND) };
+    let Some(found) = found else {
+        let searched = rest.len();
+        mac.charge(Work::ByteSearched, searched);
+        return Ok(NOT_FOUND);
+    };
+    let moves_tail = new.is_some_and(|new| new.len() != found.len());
+    let tail = if moves_tail { rest[found.end..].to_vec() } else { Vec::new() };
+    mac.charge(Work::ByteSearched, found.start);
     let start = offset + found.start as u32;
     let Some(new) = new else { return Ok(start as i32) };
 
-    let tail = if new.len() == found.len() { &[] } else { &rest[found.end..] };
     memory::set_handle_size(mac, handle, size - found.len() as u32 + new.len() as u32)?;
-    mac.write_bytes(mac.deref(handle).byte_add::<u8>(start), &[new, tail].concat());
+    mac.write_bytes(mac.deref(handle).byte_add::<u8>(start), &[new, &tail].concat());
     mac.charge(Work::ByteMoved, new.len() + tail.len());
     Ok((start + new.len() as u32) as i32)
 }
