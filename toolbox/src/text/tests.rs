@@ -12,6 +12,8 @@ const STRING_WIDTH: u16 = 0xA88C;
 const GET_F_NUM: u16 = 0xA900;
 const GET_F_NAME: u16 = 0xA8FF;
 const REAL_FONT: u16 = 0xA902;
+const FONT_METRICS: u16 = 0xA835;
+const SET_FRACT_ENABLE: u16 = 0xA814;
 
 const OWN_FAMILY: i16 = 200;
 const OWN_SIZE: i16 = 3;
@@ -45,12 +47,16 @@ pub(crate) fn open_page(mac: &mut Mac) {
     qd::erase_rect(mac, qd::SCREEN_BOUNDS).unwrap();
 }
 
-/// A page in the tiny font, from an `NFNT` that a `FOND` lists, with the pen at (2, 4).
-fn tiny_page() -> Mac {
+fn tiny_family() -> Vec<u8> {
     let mut fond = vec![0; 54];
     fond.extend([OWN_SIZE, 0, 999].into_iter().flat_map(i16::to_be_bytes));
+    fond
+}
+
+/// A page in the tiny font, from an `NFNT` that a `FOND` lists, with the pen at (2, 4).
+fn tiny_page() -> Mac {
     let mut mac = blank_page([
-        named("Tiny", *b"FOND", OWN_FAMILY, fond),
+        named("Tiny", *b"FOND", OWN_FAMILY, tiny_family()),
         named("", *b"NFNT", 999, tiny_strike()),
     ]);
     text_font(&mut mac, OWN_FAMILY);
@@ -250,4 +256,63 @@ fn damaged_strikes_and_wild_settings_draw_without_a_panic() {
         let ruler = Ruler::of_port(mac).unwrap();
         assert_eq!(qd::get_pen(mac), start + Point::new(ruler.width(b"A A?") as i16, 0));
     }
+}
+
+#[test]
+fn every_built_in_strike_can_be_shown_to_the_guest_again_and_again() {
+    let mac = &mut blank_page([]);
+    let metrics = mac.place([0; 5]).cast::<font::FontMetrics>();
+    for family in [2, 3, 4, 20, 21, 22, 2] {
+        for size in [9, 10, 12, 14, 18, 20, 24] {
+            text_font(mac, family);
+            text_size(mac, size);
+            mac.trap::<()>(FONT_METRICS, (metrics,));
+            let strike = mac.read(mac.deref(mac.read(metrics.width_table())).font_handle());
+            assert_eq!(mac.read(mac.deref(strike).cast::<u16>()), 0x9000, "propFont");
+        }
+    }
+}
+
+#[test]
+fn the_sizes_of_a_strike_share_one_copy_of_it() {
+    let mac = &mut tiny_page();
+    let [small, large] = [5, 50].map(|size| {
+        text_size(mac, size);
+        Ruler::of_port(mac).unwrap()
+    });
+    assert!(std::rc::Rc::ptr_eq(&small.font.strike, &large.font.strike));
+}
+
+#[test]
+fn damaged_fonts_draw_only_in_the_clip() {
+    const CLIP: Rect = Rect::new(0, 0, 200, 100);
+    // Each with a table of fractional widths.
+    let mut strike = [tiny_strike(), vec![2, 0x80, 2, 0, 0, 0]].concat();
+    strike[1] |= 2;
+    let mut family = tiny_family();
+    (family[5], family[7], family[19]) = (b'A', b'A', family.len() as u8);
+    family.extend([0, 0, 0x1000, 0x0800, 0].into_iter().flat_map(i16::to_be_bytes));
+
+    fuzzing::run(40, |random, _| {
+        let mut damaged = |sound: &[u8]| {
+            if random.u8(..3) == 0 { sound.to_vec() } else { fuzzing::mutate(random, sound) }
+        };
+        let mac = &mut blank_page([
+            named("Tiny", *b"FOND", OWN_FAMILY, damaged(&family)),
+            named("", *b"NFNT", 999, damaged(&strike)),
+            named("", *b"FONT", OWN_FAMILY * 128 + 12, damaged(&strike)),
+        ]);
+        qd::clip_rect(mac, CLIP).unwrap();
+        let metrics = mac.place([0; 5]);
+        for size in [OWN_SIZE, 12, random.i16(1..128), random.i16(..)] {
+            mac.trap::<()>(SET_FRACT_ENABLE, (random.bool(),));
+            TextStyle { font: OWN_FAMILY, face: random.u8(..), mode: random.i16(0..4), size }
+                .apply(mac, qd::get_port(mac));
+            qd::move_to(mac, 20, 50);
+            mac.trap::<()>(FONT_METRICS, (metrics,));
+            draw_string(mac, b"A A?\xFF").unwrap();
+        }
+        let drawn = qd::screen_bits(mac).image(mac.memory(), qd::SCREEN_BOUNDS).to_region();
+        assert!(drawn.difference(&CLIP.into()).is_empty());
+    });
 }

@@ -38,6 +38,13 @@ impl FontCache {
         self.built_in.entry(recipe.member().id).or_insert_with(make).clone()
     }
 
+    /// Every size and style of a strike shares one copy of it.
+    pub(super) fn share(&self, bytes: Vec<u8>) -> Option<Rc<Strike>> {
+        let mut strikes = self.known.iter().map(|(_, font)| &font.strike);
+        let same = strikes.find(|strike| strike.bytes() == bytes).cloned();
+        same.or_else(|| Strike::parse(bytes).map(Rc::new))
+    }
+
     pub(super) fn latest(&self) -> Option<Rc<Font>> {
         self.recent.first().map(|(_, font)| font.clone())
     }

@@ -131,6 +131,8 @@ pub(super) fn choose(mac: &mut Mac, order: Order) -> Trap<Font> {
             (size_rank(member.size.into(), wanted, order.keep_size), style_rank(member.face, face))
         });
         for member in members {
+            // A damaged family may list thousands of strikes that are not there.
+            mac.settle()?;
             if let Some(strike) = load_strike(mac, member.id)? {
                 return Ok(fit(order, number, member, strike, &fond));
             }

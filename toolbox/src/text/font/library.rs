@@ -67,7 +67,8 @@ pub(super) fn strike_resource(mac: &mut Mac, id: i16) -> Trap<Handle> {
 
 pub(super) fn load_strike(mac: &mut Mac, id: i16) -> Trap<Option<Rc<Strike>>> {
     let handle = strike_resource(mac, id)?;
-    let from_file = handle_bytes(mac, handle).catch()?.ok().and_then(Strike::parse).map(Rc::new);
+    let from_file =
+        handle_bytes(mac, handle).catch()?.ok().and_then(|bytes| mac.state.fonts.share(bytes));
     let own = STRIKES.iter().find(|strike| strike.member().id == id);
     Ok(from_file.or_else(|| Some(mac.state.fonts.built_in(own?))))
 }

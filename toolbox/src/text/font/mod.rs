@@ -21,6 +21,7 @@ pub(crate) use library::system_resources;
 use super::TextStyle;
 use crate::memory::{
     PURGEABLE, SYS_ZONE, h_get_state, h_set_state, handle_with_bytes, in_zone, new_handle,
+    reallocate_handle, set_handle_bytes,
 };
 use crate::prelude::*;
 use crate::quickdraw::get_port;
@@ -138,25 +139,32 @@ fn real_font(mac: &mut Mac, family: i16, size: i16) -> Trap<bool> {
 /// Keeps the latest font from being purged, or allows it again.
 fn set_font_lock(mac: &mut Mac, lock: bool) -> Trap {
     let Some(font) = mac.state.fonts.latest() else { return Ok(()) };
-    let Some(handle) = library::strike_resource(mac, font.member.id)?.non_nil() else {
-        return Ok(());
-    };
-    let state = h_get_state(mac, handle)?;
+    let handle = held_strike(mac, font.member.id)?;
+    let Ok(state) = h_get_state(mac, handle).catch()? else { return Ok(()) };
     h_set_state(mac, handle, if lock { state & !PURGEABLE } else { state | PURGEABLE })
 }
 
-/// A font's strike in guest memory. A built-in one is copied there only now.
+/// Nil for a built-in strike that the guest has never asked to see.
+fn held_strike(mac: &mut Mac, id: i16) -> Trap<Handle> {
+    let resource = library::strike_resource(mac, id)?.non_nil();
+    Ok(resource.or(mac.state.fonts.shown.get(&id).copied()).unwrap_or_default())
+}
+
+/// A font's strike in guest memory. A built-in one is copied there only now, and is purgeable as
+/// the System's are: the system heap has no room for them all.
 fn font_handle(mac: &mut Mac, font: &Font) -> Trap<Handle> {
-    let id = font.member.id;
-    if let Some(handle) =
-        library::strike_resource(mac, id)?.non_nil().or(mac.state.fonts.shown.get(&id).copied())
-    {
+    let (id, bytes) = (font.member.id, font.strike.bytes());
+    let mut handle = held_strike(mac, id)?;
+    if handle.is_nil() {
+        handle = in_zone(mac, mac.read(SYS_ZONE), |mac| handle_with_bytes(mac, bytes))?;
+        mac.state.fonts.shown.insert(id, handle);
+    } else if mac.deref(handle).is_nil() {
+        reallocate_handle(mac, handle, bytes.len() as u32)?;
+        set_handle_bytes(mac, handle, bytes)?;
+    } else {
         return Ok(handle);
     }
-    let handle =
-        in_zone(mac, mac.read(SYS_ZONE), |mac| handle_with_bytes(mac, font.strike.bytes()))?;
-    mac.state.fonts.shown.insert(id, handle);
-    Ok(handle)
+    h_set_state(mac, handle, h_get_state(mac, handle)? | PURGEABLE).map(|()| handle)
 }
 
 fn fm_swap_font(mac: &mut Mac, input: FmInput) -> Trap<Ptr<FmOutput>> {
@@ -207,6 +215,8 @@ fn publish_widths(mac: &mut Mac, request: Request, font: &Font) -> Trap<Handle<W
         let handle = in_zone(mac, mac.read(SYS_ZONE), |mac| new_handle(mac, WidthTable::SIZE))?;
         mac.write(WIDTH_TAB_HANDLE, handle);
     }
+    // Loading the family might purge the strike.
+    let family_handle = library::family_resource(mac, font.family)?;
     let mut table = WidthTable {
         advances: font.advances,
         font_handle: font_handle(mac, font)?,
@@ -219,7 +229,7 @@ fn publish_widths(mac: &mut Mac, request: Request, font: &Font) -> Trap<Handle<W
         in_numer: request.numer,
         in_denom: request.denom,
         actual_family: font.family,
-        family_handle: library::family_resource(mac, font.family)?,
+        family_handle,
         used_family: false,
         actual_face: font.member.face,
         stretch: font.stretch,
