@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::editor::Editor;
 use super::record::TeHandle;
-use crate::memory::with_locked;
+use crate::memory::{get_handle_size, with_locked};
 use crate::prelude::*;
 use crate::text::draw_text;
 
@@ -31,7 +31,7 @@ impl Hooks {
 
 /// Exchanges the record's hook with the caller's.
 fn te_custom_hook(mac: &mut Mac, which: i16, hook: Ptr<ProcPtr>, te: TeHandle) {
-    if !(0..=LAST_HOOK).contains(&which) {
+    if !(0..=LAST_HOOK).contains(&which) || get_handle_size(mac, te).is_err() {
         return;
     }
     let standard = if which == DRAW_HOOK { mac.routine_address("TEDrawHook") } else { Ptr::NIL };
@@ -87,6 +87,17 @@ mod tests {
         mac.trap::<()>(0xA83D, (DRAW_HOOK, hook, te, 12_i16));
         assert_eq!(mac.read(hook), mac.routine_address("TEDrawHook"));
         te_update(mac, frame, te).unwrap();
+        assert_eq!(mac.read(SCRATCH), [4, 3 + 5]);
+
+        // Applications also free a record without telling TextEdit.
+        crate::memory::dispose_handle(mac, te).unwrap();
+        let spare = crate::memory::new_handle::<u8>(mac, 0).unwrap();
+        let other = crate::memory::new_handle::<u8>(mac, 0).unwrap();
+        for handle in [spare, other] {
+            crate::memory::dispose_handle(mac, handle).unwrap();
+        }
+        assert_eq!(te_new(mac, frame, frame), Ok(te), "the handle is used again");
+        te_set_text(mac, b"more", te).and_then(|()| te_update(mac, frame, te)).unwrap();
         assert_eq!(mac.read(SCRATCH), [4, 3 + 5]);
     }
 }

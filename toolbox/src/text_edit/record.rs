@@ -89,6 +89,7 @@ pub(crate) fn te_init(mac: &mut Mac) -> Trap {
 pub(crate) fn te_new(mac: &mut Mac, destination: Rect, view: Rect) -> Trap<TeHandle> {
     let record = TeRec { h_text: new_handle(mac, 0)?, ..blank_record(mac, destination, view)? };
     let te = handle_with(mac, record)?;
+    mac.state.edit_hooks.forget(te);
     te_cal_text(mac, te)?;
     Ok(te)
 }
@@ -114,7 +115,6 @@ pub(crate) fn te_dispose(mac: &mut Mac, te: TeHandle) -> Trap {
     if let Some(styles) = style_handle(mac, mac.deref(te)) {
         styles.dispose(mac)?;
     }
-    mac.state.edit_hooks.forget(te);
     // Applications often free the text themselves first, and the ROM ignores the error.
     let _ = dispose_handle(mac, te_get_text(mac, te)).catch()?;
     dispose_handle(mac, te).catch().map(drop)
@@ -154,7 +154,7 @@ pub(crate) fn te_set_just(mac: &mut Mac, just: i16, te: TeHandle) {
     mac.write(mac.deref(te).just(), just);
 }
 
-/// Resizes a record or its text. One that the application has locked moves if it must, since
+/// Resizes a record, its text or its styles. One that the application has locked moves if it must, since
 /// applications lock them high in the heap and still expect them to grow.
 pub(super) fn resize<T>(mac: &mut Mac, handle: Handle<T>, size: u32) -> Trap {
     let state = h_get_state(mac, handle)?;

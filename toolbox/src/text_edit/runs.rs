@@ -8,7 +8,7 @@ use crate::text::{Ruler, TextStyle};
 
 record! {
     /// Inside Macintosh's `TextStyle`. The colour is kept, and drawn as the port's.
-    #[derive(Copy, Default)]
+    #[derive(Copy, Default, PartialOrd, Ord)]
     struct Style: 12 {
         font: i16,
         face: u8,

@@ -1,11 +1,12 @@
 //! How styles are kept in guest memory: in a styled record's tables, and in a style scrap.
 
-use std::rc::Rc;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use super::layout::LineHeight;
-use super::record::TeRec;
+use super::record::{TeRec, resize};
 use super::runs::{Look, Runs, Style};
-use crate::memory::{dispose_handle, get_handle_size, handle_with, new_handle, set_handle_size};
+use crate::memory::{dispose_handle, get_handle_size, handle_with, new_handle};
 use crate::prelude::*;
 
 record! {
@@ -76,7 +77,7 @@ fn write_table<H, T: Stored>(
     skipped: u32,
     elements: Vec<T>,
 ) -> Trap {
-    set_handle_size(mac, handle, skipped + elements.len() as u32 * T::SIZE)?;
+    resize(mac, handle, skipped + elements.len() as u32 * T::SIZE)?;
     let first = mac.deref(handle).byte_add::<T>(skipped);
     (0..).zip(elements).for_each(|(index, element)| mac.write(first.element(index), element));
     Ok(())
@@ -88,11 +89,13 @@ fn runs_from(
     pairs: impl IntoIterator<Item = (usize, Style)>,
     length: usize,
 ) -> Trap<Option<Runs>> {
-    let (mut runs, mut looks) = (None::<Runs>, Vec::<Rc<Look>>::new());
+    let (mut runs, mut looks) = (None::<Runs>, BTreeMap::new());
     for (start, style) in pairs {
-        let known = looks.iter().find(|look| look.style == style).cloned();
-        let look = known
-            .map_or_else(|| Look::new(mac, style).inspect(|look| looks.push(look.clone())), Ok)?;
+        let look = match looks.entry(style) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Look::new(mac, style)?),
+        }
+        .clone();
         match &mut runs {
             None => runs = Some(Runs::uniform(look)),
             Some(runs) if start < length => runs.push(start, look),
@@ -151,9 +154,10 @@ impl StyleHandle {
         lines: &[LineHeight],
     ) -> Trap {
         let (mut styles, mut table) = (Vec::<StyleEntry>::new(), Vec::new());
+        let mut indices = BTreeMap::new();
         for run in runs.all() {
             let Look { style, height, ascent, .. } = *run.look;
-            let index = styles.iter().position(|entry| entry.style == style).unwrap_or_else(|| {
+            let index = *indices.entry(style).or_insert_with(|| {
                 styles.push(StyleEntry { run_count: 0, height, ascent, style });
                 styles.len() - 1
             });

@@ -2,7 +2,7 @@
 
 use super::runs::Style;
 use super::*;
-use crate::memory::{handle_bytes, new_handle};
+use crate::memory::{dispose_handle, handle_bytes, handle_with_bytes, new_handle};
 use crate::prelude::*;
 use crate::quickdraw::{self as qd};
 use crate::text::tests::{blank_page, open_page};
@@ -11,6 +11,8 @@ use crate::windows::tests::{await_press, desktop_with, gesture, row, screen};
 
 const TE_STYLE_NEW: u16 = 0xA83E;
 const TE_DISPATCH: u16 = 0xA83D;
+const MOVE_H_HI: u16 = 0xA064;
+const H_LOCK: u16 = 0xA029;
 const DO_FACE: u16 = 2;
 const DO_SIZE: u16 = 4;
 
@@ -248,8 +250,6 @@ fn text_box_erases_through_a_patch_on_erase_rect() {
 
 #[test]
 fn a_record_and_its_text_grow_though_locked_high_in_the_heap() {
-    const MOVE_H_HI: u16 = 0xA064;
-    const H_LOCK: u16 = 0xA029;
     let (mut mac, te) = editing("", false);
     for master in [te.master().cast::<u8>(), te_get_text(&mac, te).master().cast()] {
         mac.os_trap(MOVE_H_HI, 0, master);
@@ -270,4 +270,48 @@ fn cutting_from_no_record_leaves_the_scrap_alone() {
     mac.trap::<()>(TE_CUT, (TeHandle::NIL,));
     te_paste(&mut mac, te).unwrap();
     assert_eq!(text(&mac, te), "abc");
+}
+
+#[test]
+fn a_style_record_grows_though_locked_high_in_the_heap() {
+    let (mac, te) = &mut editing(&"ab".repeat(50), true);
+    let styles: Ptr = mac.trap(TE_DISPATCH, (*te, 4_u16));
+    mac.os_trap(MOVE_H_HI, 0, styles);
+    mac.os_trap(H_LOCK, 0, styles);
+    for start in (0..100).step_by(2) {
+        te_set_select(mac, start, start + 1, *te).unwrap();
+        set_style(mac, DO_FACE, BOLD, *te);
+    }
+    assert_eq!(mac.trap::<i32>(TE_DISPATCH, (0, 100, *te, 13_u16)), 100);
+}
+
+#[test]
+fn damaged_style_scraps_leave_the_text_whole() {
+    const TEXT: &[u8; 17] = b"one two\rthree six";
+    let (mac, te) = &mut editing("one two three six", true);
+    for (start, size) in [(2, 12), (6, 24), (10, 10)] {
+        te_set_select(mac, start, start + 3, *te).unwrap();
+        set_style(mac, DO_FACE | DO_SIZE, Style { size, ..BOLD }, *te);
+    }
+    te_set_select(mac, 0, 17, *te).unwrap();
+    let scrap: Handle = mac.trap(TE_DISPATCH, (*te, 6_u16));
+    let sound = handle_bytes(mac, scrap).unwrap();
+
+    fuzzing::run(5, |random, _| {
+        let (mut mac, te) = editing("", true);
+        let mac = &mut mac;
+        let inserted = mac.place(*TEXT);
+        te_activate(mac, te).unwrap();
+        for count in 1..=8 {
+            let scrap: Handle = handle_with_bytes(mac, &fuzzing::mutate(random, &sound)).unwrap();
+            mac.trap::<()>(TE_DISPATCH, (inserted, TEXT.len() as i32, scrap, te, 7_u16));
+            mac.trap::<()>(
+                TE_DISPATCH,
+                (random.i32(0..30), random.i32(0..30), scrap, true, te, 11_u16),
+            );
+            dispose_handle(mac, scrap).unwrap();
+            assert_eq!(text(mac, te).as_bytes(), TEXT.repeat(count));
+            assert!(line_starts(mac, te).is_sorted());
+        }
+    });
 }
