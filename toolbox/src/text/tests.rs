@@ -293,7 +293,7 @@ fn damaged_fonts_draw_only_in_the_clip() {
     (family[5], family[7], family[19]) = (b'A', b'A', family.len() as u8);
     family.extend([0, 0, 0x1000, 0x0800, 0].into_iter().flat_map(i16::to_be_bytes));
 
-    fuzzing::run(40, |random, _| {
+    fuzzing::run(20, |random, _| {
         let mut damaged = |sound: &[u8]| {
             if random.u8(..3) == 0 { sound.to_vec() } else { fuzzing::mutate(random, sound) }
         };

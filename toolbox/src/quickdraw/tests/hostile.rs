@@ -1,6 +1,8 @@
 //! Whatever the guest asks for, the host goes on, and nothing outside the clip changes.
 
-use super::pictures::record_scene;
+use fuzzing::{mutate, pick};
+
+use super::pictures::{colour_pictures, record_scene};
 use super::*;
 use crate::memory;
 
@@ -52,22 +54,73 @@ fn extreme_coordinates_draw_only_in_the_clip() {
     }
 }
 
+fn some_rect(rng: &mut Rng) -> Rect {
+    if rng.bool() { CLIP } else { extreme_rect(rng) }
+}
+
+/// Anywhere in it, or else as files are damaged.
+fn damaged<T>(mac: &mut Mac, rng: &mut Rng, sound: &[u8]) -> Handle<T> {
+    let mut bytes = sound.to_vec();
+    if rng.bool() {
+        bytes = mutate(rng, sound);
+    } else {
+        for _ in 0..4 {
+            let at = rng.usize(..bytes.len());
+            bytes[at] = extreme(rng).to_be_bytes()[rng.usize(..2)];
+        }
+    }
+    memory::handle_with_bytes(mac, &bytes).unwrap()
+}
+
 #[test]
 fn damaged_pictures_draw_only_in_the_clip() {
-    let (mac, mut rng) = (&mut blank_screen(), Rng::with_seed(11));
-    let sound = [false, true].map(|is_version_2| {
+    const PICTURE_UTILITIES: u16 = 0xA831;
+    const GET_PICT_INFO: u32 = 0x0800;
+    let mac = &mut blank_screen();
+    let recorded = [false, true].map(|is_version_2| {
         let picture = record_scene(mac, is_version_2);
         memory::handle_bytes(mac, picture).unwrap()
     });
-    for _ in 0..300 {
-        let (mac, mut bytes) = (&mut clipped_screen(), sound[rng.usize(..2)].clone());
-        for _ in 0..4 {
-            let at = rng.usize(..bytes.len());
-            bytes[at] = extreme(&mut rng).to_be_bytes()[rng.usize(..2)];
-        }
-        let picture = memory::handle_with_bytes(mac, &bytes).unwrap();
+    let coloured = colour_pictures();
+    fuzzing::run(25, |rng, _| {
+        let mac = &mut clipped_screen();
+        let info = mac.place([0_u8; 104]);
         // It may take so long that the run ends first.
-        _ = draw_picture(mac, picture, if rng.bool() { CLIP } else { extreme_rect(&mut rng) });
+        _ = (0..12).try_for_each(|_| {
+            let sound = if rng.u8(..4) > 0 { pick(rng, &recorded) } else { pick(rng, &coloured) };
+            let picture = damaged(mac, rng, &sound);
+            draw_picture(mac, picture, some_rect(rng))?;
+            mac.machine.registers_mut().d[0] = GET_PICT_INFO;
+            mac.try_trap::<OsErr>(PICTURE_UTILITIES, (picture, info, 12_i16, 0_i16, 0_i16, 0_i16))
+                .map(drop)
+        });
         assert_drew_only_in_the_clip(mac);
-    }
+    });
+}
+
+#[test]
+fn damaged_regions_and_icons_draw_only_in_the_clip() {
+    const ICON_DISPATCH: u16 = 0xABC9;
+    const PLOT_ICON_HANDLE: u32 = 0x061D;
+    const PLOT_SICN_HANDLE: u32 = 0x061E;
+    let ring = Region::round_rect(CLIP.inset(-9, 9), 40, 40).difference(&CLIP.inset(30, 30).into());
+    let (ring, icon) = (ring.to_bytes().unwrap(), [0x3C, 0x5A, 0xFF].repeat(86));
+    fuzzing::run(20, |rng, _| {
+        let mac = &mut clipped_screen();
+        let (region, icon): (RgnHandle, Handle) =
+            (damaged(mac, rng, &ring), damaged(mac, rng, &icon));
+        let mut draw = || {
+            paint_rgn(mac, region)?;
+            frame_rgn(mac, region)?;
+            let copy = Region::load(mac, region).to_handle(mac)?;
+            map_rgn(mac, copy, CLIP, some_rect(rng))?;
+            inset_rgn(mac, copy, rng.i16(-3..3), extreme(rng))?;
+            invert_rgn(mac, copy)?;
+            mac.machine.registers_mut().d[0] = pick(rng, &[PLOT_ICON_HANDLE, PLOT_SICN_HANDLE]);
+            mac.try_trap::<OsErr>(ICON_DISPATCH, (some_rect(rng), rng.i16(..), rng.i16(..), icon))
+        };
+        // It may take so long that the run ends first.
+        _ = draw();
+        assert_drew_only_in_the_clip(mac);
+    });
 }

@@ -19,10 +19,11 @@ fn play(mac: &mut Mac, opcodes: &str, to: Rect) {
     draw_picture(mac, picture, to).unwrap();
 }
 
+const VERSION_2: &str = "0011 02FF 0C00 FFFF FFFF 00000000 00000000 00080000 00020000 00000000";
+
 fn play_version_2(opcodes: &str) -> Mac {
-    let header = "0011 02FF 0C00 FFFF FFFF 00000000 00000000 00080000 00020000 00000000";
     let mut mac = blank_screen();
-    play(&mut mac, &format!("{header} {opcodes} 00FF"), Rect::new(0, 0, 8, 2));
+    play(&mut mac, &format!("{VERSION_2} {opcodes} 00FF"), Rect::new(0, 0, 8, 2));
     mac
 }
 
@@ -33,6 +34,25 @@ fn pixel_format(pack_type: u8, depth: u8, components: u8) -> String {
         "0000 {pack_type:04X} 00000000 {resolution} 0000 {depth:04X} {components:04X} 0008 {:024}",
         0
     )
+}
+
+/// A picture for each kind of coloured pixel, which cannot be recorded here.
+pub(super) fn colour_pictures() -> [Vec<u8>; 5] {
+    let rect = "0000 0000 0001 0008";
+    let table = "00000000 0000 0001 0000 FFFFFFFFFFFF 0001 000000008000";
+    let indexed = format!("8008 {rect} {} {table}", pixel_format(0, 8, 1));
+    let direct = |row_bytes: u8, pack_type, depth, row: &str| {
+        let format = pixel_format(pack_type, depth, 3);
+        format!("009A 000000FF 80{row_bytes:02X} {rect} {format} {rect} {rect} 0040 {row}")
+    };
+    [
+        format!("0099 {indexed} {rect} {rect} 0000 000A {rect} 04 FD00 FD01 00"),
+        format!("0014 0001 AA55AA55AA55AA55 {indexed} 02 F901 00 001A 800000000000 0034 {rect}"),
+        direct(16, 3, 16, "06 FE001F FC7FFF 00"),
+        direct(32, 4, 32, "0A FE00 FCFF FE00 FCFF F9FF 00"),
+        direct(32, 2, 32, &"102030".repeat(8)),
+    ]
+    .map(|opcodes| hex(&format!("0000 0000 0000 0002 0008 {VERSION_2} {opcodes} 00FF")))
 }
 
 /// Uses every kind of opcode that can be recorded.
