@@ -132,6 +132,27 @@ fn the_three_standard_fonts_have_the_classic_heights() {
 }
 
 #[test]
+fn the_printers_families_are_hardly_wider_than_their_published_widths() {
+    const TEXT: &str = "It was the best of times, it was the worst of times, it was the age of wisdom, it was the age of foolishness.";
+    let mac = &mut blank_page([]);
+    // The text's width at 1,000 points, by ReportLab's copy of Adobe's metrics.
+    for (family, published) in [(20, 42_079.0), (21, 46_354.0)] {
+        text_font(mac, family);
+        for size in [9, 10, 12, 14, 18, 24] {
+            text_size(mac, size);
+            let ratio = f64::from(width(mac, TEXT)) * 1000.0 / f64::from(size) / published;
+            println!("family {family} at {size}: {ratio:.2}");
+            assert!((0.8..1.07).contains(&ratio));
+        }
+    }
+    text_font(mac, 22);
+    for (size, three_fifths) in [(9, 5), (10, 6), (12, 7), (14, 8), (18, 11), (24, 14)] {
+        text_size(mac, size);
+        assert!((b' '..=u8::MAX).all(|code| char_width(mac, code) == Ok(three_fifths)), "{size}");
+    }
+}
+
+#[test]
 fn bold_smears_right_and_underline_runs_below_the_baseline() {
     let mac = &mut tiny_page();
     text_face(mac, face::BOLD | face::UNDERLINE);

@@ -6,6 +6,7 @@ use mac_files::mac_roman;
 use unicode_normalization::UnicodeNormalization;
 
 use super::family::{Member, font_id};
+use super::fitting::{self, Widths};
 use super::growth::Growth::{self, Double, Step};
 use super::sheet::{self, Drawing};
 use super::strike::{self, LineMetrics};
@@ -117,6 +118,15 @@ impl BuiltIn {
         Self { growth, ..self }
     }
 
+    fn widths(&self) -> Option<Widths> {
+        match self.family {
+            NARROW_SERIF_FONT => Some(fitting::TIMES),
+            NARROW_SANS_FONT => Some(fitting::HELVETICA),
+            TYPEWRITER_FONT => Some(fitting::COURIER),
+            _ => None,
+        }
+    }
+
     pub fn member(&self) -> Member {
         Member { size: self.size, face: 0, id: font_id(self.family, self.size) }
     }
@@ -136,14 +146,19 @@ impl BuiltIn {
             b'\t' | NO_BREAK_SPACE => drawn.get(&b' ').cloned(),
             _ => drawn.get(&code).cloned().or_else(|| accented(code, &drawn, room)),
         };
-        let cell = |drawing| {
-            let drawing = self.growth.apply(drawing);
+        let cell = |code, drawing| {
+            let mut drawing = self.growth.apply(drawing);
+            if let Some(widths) = self.widths() {
+                let is_blank = matches!(code, b'\t' | NO_BREAK_SPACE);
+                drawing = widths.fit(drawing, if is_blank { b' ' } else { code }, self.size);
+            }
             let mut cell = Canvas::new(drawing.advance, ascent + i32::from(self.metrics.descent));
             drawing.ink.iter().for_each(|&(x, row)| cell.set(x, ascent - row));
             cell
         };
-        let drawings = (0..=0xFF).map(drawing).chain([drawn.get(&b'0').map(hollow_box)]);
-        strike::encode(self.metrics, &drawings.map(|drawing| drawing.map(cell)).collect::<Vec<_>>())
+        let cells = (0..=0xFF).map(|code| drawing(code).map(|drawing| cell(code, drawing)));
+        let missing = drawn.get(&b'0').map(|zero| cell(b'0', hollow_box(zero)));
+        strike::encode(self.metrics, &cells.chain([missing]).collect::<Vec<_>>())
     }
 }
 

@@ -4,6 +4,7 @@ mod built_in;
 mod cache;
 mod choice;
 mod family;
+mod fitting;
 mod growth;
 mod library;
 pub(super) mod outline;
