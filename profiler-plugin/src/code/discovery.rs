@@ -6,6 +6,8 @@ use super::{Code, Located};
 use crate::recording::Place;
 use crate::symbols::starts::follows_exit;
 
+/// The first byte of either size.
+const BSR: u8 = 0x61;
 /// A BSR that skips no more than a Pascal string may only be fetching its address.
 const LONGEST_SKIP: u32 = 260;
 /// An instruction that leaves a routine, and the padding after it.
@@ -53,8 +55,8 @@ impl Code {
                 !has_run && layout.name_starts_at(start.offset, offset)
             }
             Evidence::Call(from) => {
-                let skips_data =
-                    address.bytes_from(from) <= LONGEST_SKIP.min(offset - start.offset);
+                let skips_data = memory.byte(from) == BSR
+                    && address.bytes_from(from) <= LONGEST_SKIP.min(offset - start.offset);
                 !skips_data || follows_exit()
             }
             Evidence::TailJump => !has_run || follows_exit(),

@@ -110,6 +110,18 @@ fn a_bsr_over_a_string_calls_nothing() {
 }
 
 #[test]
+fn a_jsr_calls_a_routine_however_near_it_is_and_whatever_comes_before_it() {
+    const JSR: u16 = 0x4EBA;
+    let mut code = program(|code| code.to(BSR, "outer"));
+    // As in a runtime's start-up, where a trap that never returns comes before the next routine.
+    code.label("outer").to(JSR, "inner").words(&[RTS, 0x700F, 0xA9C9]);
+    code.label("inner").burn(1).words(&[RTS]);
+    let [outer, inner] = ["outer", "inner"].map(|label| format!("RAM+0x{:X}", code.address(label)));
+    let stacks = [format!("Main>{outer}"), format!("Main>{outer}>{inner}")];
+    assert_stacks(&profile(&code), &[("Main", 1), (&stacks[0], 1), (&stacks[1], 1)]);
+}
+
+#[test]
 fn library_code_before_a_name_does_not_take_it() {
     // Through a register, so that only the run shows where each routine starts.
     let call = |code: &mut Assembler, label| _ = code.to(LEA_A0, label).words(&[JSR_A0]);
