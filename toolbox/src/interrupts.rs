@@ -1,13 +1,11 @@
-//! The built-in interrupt handlers, and the words for a fault.
+//! The built-in interrupt handlers.
 
-use emu_core::cpu::Vector;
+use emu_core::TransferKind;
 use emu_core::via::{self, Register, interrupt};
-use emu_core::{Address, TransferKind};
 
-use crate::environment::needs;
 use crate::low_memory::{HEAP_END, STK_LOW_PT, TICKS, TIME};
 use crate::prelude::*;
-use crate::{events, retrace, tasks};
+use crate::{events, sound, tasks};
 
 traps! {
     routine OneSecondInterrupt() => one_second;
@@ -87,8 +85,8 @@ fn vertical_blank(mac: &mut Mac) -> Trap {
         return crash("the stack has grown into the heap (system error 28)");
     }
     events::read_devices(mac)?;
-    crate::sound::vertical_blank(mac)?;
-    retrace::run_tasks(mac)
+    sound::vertical_blank(mac)?;
+    tasks::run_vbl_tasks(mac)
 }
 
 fn dismiss_others(mac: &mut Mac) -> Trap {
@@ -96,43 +94,4 @@ fn dismiss_others(mac: &mut Mac) -> Trap {
         & !(interrupt::ONE_SECOND | interrupt::VERTICAL_BLANK | interrupt::TIMER_2);
     mac.machine.write_via(Register::InterruptFlags, others);
     Ok(())
-}
-
-record! {
-    /// What the 68000 pushes for an address error, before the usual frame.
-    struct FaultedAccess: 8 {
-        status: u16,
-        target: Ptr,
-        opcode: u16,
-    }
-}
-
-/// Says what went wrong, from the exception's frame on the stack.
-pub(crate) fn describe_fault(mac: &Mac, vector: Vector) -> String {
-    const IS_READ: u16 = 1 << 4;
-    const IS_DATA: u16 = 1;
-
-    match vector {
-        Vector::ADDRESS_ERROR => {
-            let FaultedAccess { status, target, opcode } = mac.read(mac.sp());
-            // A 68000 takes a branch with a long displacement for a short one to an odd address.
-            if opcode & 0xF0FF == 0x60FF {
-                return format!("{}: {vector} in a long branch", needs::complaint("a 68020"));
-            }
-            let access = if status & IS_READ != 0 { "read from" } else { "write to" };
-            let hint =
-                if status & IS_DATA != 0 { ", which only a 68020 or later allows" } else { "" };
-            format!("{vector}: a word {access} the odd address {target:?}{hint}")
-        }
-        Vector::ILLEGAL_INSTRUCTION | Vector::LINE_F => {
-            let at: Address = mac.read(mac.sp::<u16>().after::<Ptr>()).address();
-            let opcode = mac.memory().word(at);
-            let fault = format!("{vector} ${opcode:04X} at {at}");
-            match needs::need_of_instruction(opcode) {
-                Some(need) => format!("{}: {fault}", needs::complaint(need)),
-                None => fault,
-            }
-        }
-        _ => vector.to_string(),
-    }
 }

@@ -28,7 +28,6 @@ mod prelude;
 mod processes;
 mod quickdraw;
 mod resources;
-mod retrace;
 mod sane;
 mod scrap;
 mod sound;
@@ -54,7 +53,7 @@ use mac::Mac;
 
 /// The declarations of every module of every manager.
 const MANAGERS: &[&[&[trap::Routine]]] = &[
-    &[interrupts::TRAPS, retrace::TRAPS, trap::TRAPS],
+    &[interrupts::TRAPS, trap::TRAPS],
     events::MODULES,
     devices::MODULES,
     files::MODULES,

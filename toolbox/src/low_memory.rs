@@ -22,6 +22,8 @@ pub(crate) const IWM: Ptr<Ptr> = Ptr::at(0x1E0);
 pub(crate) const VIA: Ptr<Ptr> = Ptr::at(0x1D4);
 /// Seconds since 1904.
 pub(crate) const TIME: Ptr<u32> = Ptr::at(0x20C);
+/// The System Folder, as a working directory.
+pub(crate) const BOOT_DRIVE: Ptr<i16> = Ptr::at(0x210);
 pub(crate) const SD_VOLUME: Ptr<u8> = Ptr::at(0x260);
 pub(crate) const SOUND_BASE: Ptr<Ptr> = Ptr::at(0x266);
 pub(crate) const ROM_85: Ptr<u16> = Ptr::at(0x28E);

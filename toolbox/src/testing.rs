@@ -104,6 +104,15 @@ pub(crate) fn code(mac: &mut Mac, words: &[u16]) -> ProcPtr {
     routine
 }
 
+/// Runs 68000 code that must end the run.
+pub(crate) fn stop_of(mac: &mut Mac, words: &[u16]) -> Stop {
+    let routine = code(mac, words);
+    match mac.call_with_registers(routine, |_| ()) {
+        Err(Unwind::Stop(stop)) => stop,
+        other => panic!("{other:?}"),
+    }
+}
+
 /// The same random numbers for the same seed, which is not 0.
 pub(crate) fn numbers(seed: u64) -> impl FnMut() -> u64 {
     let mut state = seed.wrapping_mul(0x9E37_79B9_7F4A_7C15);

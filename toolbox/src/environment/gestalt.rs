@@ -1,7 +1,7 @@
 //! `Gestalt` and `SysEnvirons`. A manager is reported only if its trap is there.
 
 use super::is_system_7;
-use crate::low_memory::{BUF_PTR, MEM_TOP, SYS_VERSION};
+use crate::low_memory::{BOOT_DRIVE, BUF_PTR, MEM_TOP, SYS_VERSION};
 use crate::memory::{APPL_ZONE, SYS_ZONE};
 use crate::prelude::*;
 
@@ -31,9 +31,6 @@ pub(super) const DUPLICATE_SELECTOR: OsErr = OsErr(-5552);
 pub(super) const NOT_IN_SYSTEM_HEAP: OsErr = OsErr(-5553);
 pub(super) const BAD_VERSION: OsErr = OsErr(-5501);
 pub(super) const VERSION_TOO_BIG: OsErr = OsErr(-5502);
-
-/// The volume that the machine started from.
-const BOOT_DRIVE: Ptr<i16> = Ptr::at(0x210);
 
 fn gestalt_trap(mac: &mut Mac, selector: ResType, function: ProcPtr, word: TrapWord) -> Trap<u32> {
     let current = function_of(mac, selector);
@@ -110,7 +107,6 @@ fn software_answer(mac: &Mac, selector: ResType) -> Option<u32> {
     /// Temporary memory that is real and tracked, and the extended `Launch`.
     const PROCESS_MANAGER: u32 = 0x7E;
     const HAS_FS_SPEC_CALLS: u32 = 1 << 1;
-    const POP_UP_CDEF: i16 = 63;
 
     let system_7 = is_system_7(mac);
     let if_routine = |word, routine, value| mac.has_trap(TrapWord(word), routine).then_some(value);
@@ -146,11 +142,7 @@ fn software_answer(mac: &Mac, selector: ResType) -> Option<u32> {
         b"sysa" => system_7.then_some(1),
         b"cput" => system_7.then_some(0),
         b"stdf" => if_routine(0xA9EA, 6, 1).filter(|_| system_7),
-        b"pop!" => {
-            let has_it =
-                || crate::system::resources(mac).get(ResType(*b"CDEF"), POP_UP_CDEF).is_some();
-            (system_7 && has_it()).then_some(1)
-        }
+        b"pop!" => system_7.then_some(1),
         _ => None,
     }
 }

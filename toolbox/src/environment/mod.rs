@@ -1,6 +1,7 @@
 //! The machine and its System as an application sees them, and the ways of leaving them.
 
 mod endings;
+mod faults;
 mod gestalt;
 mod hardware;
 pub(crate) mod needs;
@@ -11,6 +12,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 pub(crate) use endings::leave;
+pub(crate) use faults::describe_fault;
 
 use crate::low_memory::SYS_VERSION;
 use crate::prelude::*;

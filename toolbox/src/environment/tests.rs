@@ -1,10 +1,9 @@
-use emu_core::Stop;
 use mac_files::{MacFile, ResourceFork, Volume};
 
 use super::System;
 use super::gestalt::*;
 use crate::prelude::*;
-use crate::testing::{Returned, boot, boot_from, code};
+use crate::testing::{boot, boot_from, code, stop_of};
 use crate::{Settings, memory};
 
 const GESTALT: u16 = 0xA1AD;
@@ -111,15 +110,6 @@ fn parameter_ram_keeps_what_is_written() {
     assert_eq!(mac.read(to)[0], 0xA8);
 }
 
-fn ending(words: &[u16]) -> Stop {
-    let mac = &mut boot();
-    let routine = code(mac, words);
-    match mac.call_with_registers(routine, |_| ()).map(Returned) {
-        Err(Unwind::Stop(stop)) => stop,
-        _ => panic!("the code returned"),
-    }
-}
-
 #[test]
 fn each_ending_is_named() {
     for (words, reason, detail) in [
@@ -138,7 +128,7 @@ fn each_ending_is_named() {
         ),
         (&[0xAAFE], "crash", "needs a PowerPC"),
     ] {
-        let stop = ending(words);
+        let stop = stop_of(&mut boot(), words);
         assert!(
             stop.reason() == reason && stop.detail().contains(detail),
             "{stop:?} lacks {detail}"

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use mac_files::{MacFile, mac_roman};
 
 use super::host_names::{self, MOUNTS_FOLDER, VOLUME_FOLDER};
+use super::item::{Item, Kind, ROOT, ROOT_PARENT};
 use super::{BAD_MOVE, DIRECTORY_FULL, DISK_FULL, DUPLICATE_NAME, FILE_BUSY, FILE_NOT_FOUND};
 use crate::prelude::*;
 
@@ -15,47 +16,8 @@ pub(crate) const MOST_SAVED_BYTES: usize = 64 << 20;
 pub(super) const MOST_SAVED_FILES: usize = 10_000;
 pub(super) const DEEPEST_FOLDER: usize = mac_files::limits::MAX_FOLDER_DEPTH;
 
-/// The directory ID that a volume's top folder gives as its parent's.
-pub(super) const ROOT_PARENT: u32 = 1;
-pub(super) const ROOT: u32 = 2;
 /// HFS keeps the lower numbers for itself.
 const FIRST_ID: u32 = 16;
-
-/// A file or folder.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Item {
-    /// Counted from 0, which is the startup volume.
-    pub(super) volume: u8,
-    /// Its file number or directory ID.
-    pub id: u32,
-}
-
-impl Item {
-    pub(super) fn root_of(volume: u8) -> Self {
-        Self { volume, id: ROOT }
-    }
-
-    /// The item with another ID on the same volume.
-    pub(super) fn with_id(self, id: u32) -> Self {
-        Self { id, ..self }
-    }
-
-    /// The reference number of its volume.
-    pub(crate) fn volume_ref(self) -> i16 {
-        -1 - i16::from(self.volume)
-    }
-
-    pub(crate) fn is_root(self) -> bool {
-        self.id == ROOT
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Kind {
-    #[default]
-    File,
-    Folder,
-}
 
 #[derive(Default)]
 pub(crate) struct Node {
@@ -118,6 +80,19 @@ impl Catalog {
     /// For a change that need not outlast the run. Others go through [`edit`](Self::edit).
     pub(super) fn node_mut(&mut self, item: Item) -> Trap<&mut Node> {
         Ok(self.nodes.get_mut(&item).ok_or(FILE_NOT_FOUND)?)
+    }
+
+    pub(super) fn is_file(&self, item: Item) -> bool {
+        self.node(item).is_ok_and(|node| !node.is_folder())
+    }
+
+    pub(super) fn is_folder(&self, item: Item) -> bool {
+        self.node(item).is_ok_and(Node::is_folder)
+    }
+
+    /// Whether `item` is `folder`, or lies anywhere inside it.
+    pub(super) fn encloses(&self, folder: Item, item: Item) -> bool {
+        self.ancestry(item).any(|(around, _)| around == folder)
     }
 
     pub(super) fn child(&self, folder: Item, name: &str) -> Option<Item> {
@@ -243,7 +218,7 @@ impl Catalog {
         if self.child(folder, &name).is_some_and(|other| other != item) {
             return Err(DUPLICATE_NAME.into());
         }
-        if self.ancestry(folder).any(|(around, _)| around == item) {
+        if self.encloses(item, folder) {
             return Err(BAD_MOVE.into());
         }
         if item.is_root() {
@@ -274,7 +249,7 @@ impl Catalog {
 
     /// Records that an item and its contents are leaving their paths.
     fn vacate(&mut self, top: Item) -> Trap {
-        if self.ancestry(self.home).any(|(around, _)| around == top) {
+        if self.encloses(top, self.home) {
             return Err(FILE_BUSY.into());
         }
         for item in self.subtree(top).into_iter().rev() {

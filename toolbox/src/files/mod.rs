@@ -9,6 +9,7 @@ mod catalog;
 mod entries;
 mod forks;
 mod host_names;
+mod item;
 mod mount;
 mod names;
 mod restore;
@@ -24,12 +25,13 @@ pub use save::SaveReport;
 pub(crate) use alias::follow_aliases;
 pub(crate) use calls::info::describe;
 pub(crate) use calls::io::{open, read, write};
-pub(crate) use catalog::{Item, Kind, MOST_SAVED_BYTES, Node};
+pub(crate) use catalog::{MOST_SAVED_BYTES, Node};
 pub(crate) use entries::create;
 pub(crate) use forks::{
     Fork, Permission, close_fork, file_of, fork_bytes, open_fork, require_writable,
     set_fork_length, write_fork, writer_of,
 };
+pub(crate) use item::{Item, Kind};
 pub(crate) use mount::{announce_documents, install_system_file, mount};
 pub(crate) use names::{Location, find, find_file, folder, legal_name, locate};
 pub(crate) use save::{finish, save};
@@ -44,10 +46,12 @@ use crate::trap::Routine;
 
 pub(crate) const MODULES: &[&[Routine]] = &[
     alias::TRAPS,
+    calls::directories::TRAPS,
     calls::entries::TRAPS,
     calls::info::TRAPS,
     calls::io::TRAPS,
     calls::search::TRAPS,
+    calls::unsupported::TRAPS,
     calls::volume::TRAPS,
     spec::TRAPS,
     special_folders::TRAPS,

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use mac_files::{MacFile, ResourceFork, Volume, mac_roman};
 
-use super::catalog::{Catalog, ROOT_PARENT};
+use super::catalog::Catalog;
+use super::item::ROOT_PARENT;
 use super::names::{LONGEST_NAME, fit, legal_name};
 use super::volumes::{self, LONGEST_VOLUME_NAME};
 use super::{FINDER, Item, Kind, Node, forks, node, open_working_directory, restore};
@@ -115,7 +116,7 @@ impl Builder<'_> {
     /// Brings back a file that the user named, if an earlier run deleted or moved it.
     fn reinstate(&mut self, item: Item, file: MacFile) -> Item {
         let home = self.catalog.home;
-        let is_file = |&item: &Item| self.catalog.node(item).is_ok_and(|node| !node.is_folder());
+        let is_file = |&item: &Item| self.catalog.is_file(item);
         let successor = self.catalog.child(home, &legal_name(&file.name));
         let found = Some(item).filter(is_file).or(successor.filter(is_file));
         found.unwrap_or_else(|| self.add(home, Kind::File, file))
@@ -151,8 +152,8 @@ impl Builder<'_> {
     }
 
     fn folder(&mut self, parent: Item, name: &str) -> Item {
-        let is_folder = |&item: &Item| self.catalog.node(item).is_ok_and(Node::is_folder);
-        let existing = self.catalog.child(parent, name).filter(is_folder);
+        let existing =
+            self.catalog.child(parent, name).filter(|&item| self.catalog.is_folder(item));
         existing.unwrap_or_else(|| self.add(parent, Kind::Folder, MacFile::new(name)))
     }
 }
@@ -200,10 +201,8 @@ pub(crate) fn install_system_file(mac: &mut Mac, resources: Vec<u8>) -> Item {
     let mut node = imported(Kind::File, file, super::now(mac));
     node.is_locked = true;
     let super::State { catalog, system_folder, application, .. } = &mut mac.state.files;
-    let holds_application =
-        |&old: &Item| catalog.ancestry(*application).any(|(item, _)| item == old);
     match catalog.child(*system_folder, &node.file.name) {
-        Some(old) if holds_application(&old) => node.file.name += " File",
+        Some(old) if catalog.encloses(old, *application) => node.file.name += " File",
         Some(old) => catalog.forget(old),
         None => {}
     }

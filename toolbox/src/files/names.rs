@@ -2,7 +2,7 @@
 
 use mac_files::mac_roman;
 
-use super::catalog::ROOT_PARENT;
+use super::item::ROOT_PARENT;
 use super::{BAD_NAME, DIRECTORY_NOT_FOUND, FILE_NOT_FOUND, Item, NO_SUCH_VOLUME, node, volumes};
 use crate::prelude::*;
 
@@ -30,7 +30,7 @@ impl Location {
 pub(crate) fn folder(mac: &Mac, volume: i16, id: u32) -> Trap<Item> {
     let base = volumes::folder_of(mac, volume)?;
     let folder = if id == 0 { base } else { base.with_id(id) };
-    if id == ROOT_PARENT || node(mac, folder).is_ok_and(|node| node.is_folder()) {
+    if id == ROOT_PARENT || mac.state.files.catalog.is_folder(folder) {
         return Ok(folder);
     }
     Err(DIRECTORY_NOT_FOUND.into())
@@ -63,7 +63,7 @@ pub(crate) fn locate(mac: &Mac, volume: i16, folder_id: u32, path: &[u8]) -> Tra
             None => return Ok(location),
             Some(_) => location.item(mac),
         };
-        let is_folder = |&item: &Item| node(mac, item).is_ok_and(|node| node.is_folder());
+        let is_folder = |&item: &Item| mac.state.files.catalog.is_folder(item);
         here = next.filter(is_folder).ok_or(DIRECTORY_NOT_FOUND)?;
     }
     Location::of(mac, here)
@@ -85,7 +85,7 @@ pub(crate) fn find_file(mac: &Mac, volume: i16, folder_id: u32, path: &[u8]) -> 
         folder_id == 0 && !path.contains(&b':') && location.folder.volume == system.volume;
     let in_system =
         || Location { folder: system, ..location.clone() }.item(mac).filter(|_| searches);
-    let is_file = |&item: &Item| node(mac, item).is_ok_and(|node| !node.is_folder());
+    let is_file = |&item: &Item| mac.state.files.catalog.is_file(item);
     Ok(location.item(mac).or_else(in_system).filter(is_file).ok_or(FILE_NOT_FOUND)?)
 }
 

@@ -75,7 +75,7 @@ impl Reader<'_> {
         let deleted: BTreeSet<PathBuf> =
             String::from_utf8_lossy(&list).lines().map(PathBuf::from).collect();
         let catalog = &mut *self.catalog;
-        let is_needed = |item| catalog.ancestry(catalog.home).any(|(around, _)| around == item);
+        let is_needed = |item| catalog.encloses(item, catalog.home);
         let items = roots.iter().flat_map(|&root| catalog.subtree(root).into_iter().skip(1));
         let gone =
             items.filter(|&item| deleted.contains(&catalog.saved_path(item)) && !is_needed(item));

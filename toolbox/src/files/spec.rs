@@ -76,7 +76,7 @@ fn make_spec(
     name: Ptr<Str255>,
     spec: Ptr<FsSpec>,
 ) -> Trap {
-    let name = name.non_nil().map(|name| mac.read(name)).unwrap_or_default();
+    let name = mac.read_or_default(name);
     mac.write(spec, FsSpec::default());
     let location = locate(mac, volume, folder, &name)?;
     mac.write(spec, FsSpec::at(&location));

@@ -24,9 +24,7 @@ fn find_folder(
     found_id: Ptr<u32>,
 ) -> Trap {
     let system = system_folder(mac);
-    let root = Item::root_of(
-        if volume == ON_SYSTEM_DISK { system } else { folder_of(mac, volume)? }.volume,
-    );
+    let root = if volume == ON_SYSTEM_DISK { system } else { folder_of(mac, volume)? }.root();
     let folder = match &kind.0 {
         b"desk" => inside(mac, root, "Desktop Folder")?,
         b"trsh" | b"empt" => inside(mac, root, "Trash")?,

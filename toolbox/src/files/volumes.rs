@@ -2,9 +2,11 @@
 
 use mac_files::mac_roman;
 
-use super::catalog::{MOST_SAVED_BYTES, ROOT_PARENT};
+use super::catalog::MOST_SAVED_BYTES;
+use super::item::ROOT_PARENT;
 use super::{Item, NO_SUCH_VOLUME, TOO_MANY_DIRECTORIES, node};
 use crate::guest::{Link, Queue};
+use crate::low_memory::BOOT_DRIVE;
 use crate::memory;
 use crate::prelude::*;
 
@@ -46,9 +48,8 @@ record! {
     }
 }
 
-const BOOT_DRIVE: Ptr<i16> = Ptr::at(0x210);
 const DEF_VCB_PTR: Ptr<Ptr<Vcb>> = Ptr::at(0x352);
-pub(super) const VCB_Q_HDR: Ptr<Queue> = Ptr::at(0x356);
+const VCB_Q_HDR: Ptr<Queue> = Ptr::at(0x356);
 /// The volume or working directory that `GetVol` gives.
 const DEF_V_REF_NUM: Ptr<i16> = Ptr::at(0x384);
 
@@ -124,8 +125,7 @@ pub(super) fn detach(mac: &mut Mac, root: Item) -> Trap {
 pub(super) fn refresh(mac: &mut Mac, root: Item) -> Trap {
     let (catalog, vcb) = (&mac.state.files.catalog, vcb(mac, root));
     let count = |items: &[Item]| {
-        let is_folder = |&&item: &&Item| catalog.node(item).is_ok_and(|node| node.is_folder());
-        let folders = items.iter().filter(is_folder).count();
+        let folders = items.iter().filter(|&&item| catalog.is_folder(item)).count();
         (items.len() - folders, folders)
     };
     let (root_files, root_folders) =

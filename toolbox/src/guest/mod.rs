@@ -14,6 +14,8 @@ pub(crate) use record::record;
 pub(crate) use stored::Stored;
 pub(crate) use string::{PString, Str255};
 
+use std::fmt::Display;
+
 use emu_core::Memory;
 
 use crate::Mac;
@@ -36,6 +38,11 @@ impl Mac {
     #[inline]
     pub(crate) fn write<T: Stored>(&mut self, to: Ptr<T>, value: T) {
         value.store(self.machine.memory_mut(), to.address());
+    }
+
+    /// Fetches an argument that the caller may leave out, by passing nil for it.
+    pub(crate) fn read_or_default<T: Stored + Default>(&self, from: Ptr<T>) -> T {
+        from.non_nil().map(|from| self.read(from)).unwrap_or_default()
     }
 
     /// Stores a result that the caller may decline, by passing nil for it.
@@ -76,7 +83,7 @@ impl Mac {
     /// `name` says which list it was.
     pub(crate) fn list<P: Copy + Default + PartialEq>(
         &self,
-        name: &str,
+        name: impl Display,
         first: P,
         next: impl Fn(P) -> P,
     ) -> Trap<Vec<P>> {

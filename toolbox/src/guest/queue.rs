@@ -23,8 +23,8 @@ record! {
 
 impl Ptr<Queue> {
     pub(crate) fn elements<T>(self, mac: &Mac) -> Trap<Vec<Ptr<T>>> {
-        let name = format!("queue at {self:?}");
-        let links = mac.list(&name, mac.read(self.head()), |link| mac.read(link.next()))?;
+        let (first, next) = (mac.read(self.head()), |link: Ptr<Link>| mac.read(link.next()));
+        let links = mac.list(format_args!("queue at {self:?}"), first, next)?;
         Ok(links.into_iter().map(Ptr::cast).collect())
     }
 

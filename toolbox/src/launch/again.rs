@@ -14,7 +14,7 @@ use crate::low_memory::{APPL_LIMIT, CUR_AP_REF_NUM, CUR_STACK_BASE};
 use crate::memory::{APPL_ZONE, SYS_ZONE, THE_ZONE};
 use crate::prelude::*;
 use crate::trap::Entry;
-use crate::{apple_events, environment, resources, retrace, scrap};
+use crate::{apple_events, environment, resources, scrap, tasks};
 
 traps! {
     0xA9F2 Launch(block: A0<Ptr<LaunchBlock>>) -> OsStatus => |mac, block| launch(mac, block, Heap::Cleared);
@@ -123,7 +123,7 @@ fn start_again(mac: &mut Mac, page_option: i16, heap: Heap) -> Trap {
 /// Drops whatever points into the application's memory.
 fn forget_application(mac: &mut Mac) -> Trap {
     let world = mac.read(APPL_ZONE).address()..mac.read(CUR_STACK_BASE).address();
-    retrace::remove_tasks_from(mac, world.start)?;
+    tasks::remove_vbl_tasks_from(mac, world.start)?;
     mac.machine.announce(Notice::BlockFreed(world));
     for (start, bytes) in mac.state.clean_globals.0.clone() {
         mac.write_bytes(start, &bytes);

@@ -110,6 +110,14 @@ fn next_free_master(mac: &Mac, handle: Handle) -> Handle {
     mac.read(handle.master().cast())
 }
 
+/// The last free master pointer is nil like an empty handle's, so only the list tells them apart.
+fn is_free_master(mac: &Mac, zone: Ptr<Zone>, handle: Handle) -> bool {
+    let next = |&master: &Handle| next_free_master(mac, master).non_nil();
+    let free = std::iter::successors(mac.read(zone.free_masters()).non_nil(), next);
+    let most = zone.end(mac).bytes_from(zone.start()) / Ptr::<u8>::SIZE;
+    free.take(most as usize).any(|master| master == handle)
+}
+
 fn free_master(mac: &mut Mac, zone: Ptr<Zone>, handle: Handle) {
     mac.write(handle.master().cast(), mac.read(zone.free_masters()));
     mac.write(zone.free_masters(), handle);
@@ -133,16 +141,7 @@ pub(crate) fn dispose_handle<T>(mac: &mut Mac, handle: Handle<T>) -> Trap {
     let Some(handle) = handle.cast::<u8>().non_nil() else { return Ok(()) };
     let zone = handle_zone(mac, handle)?;
     if mac.deref(handle).is_nil() {
-        // The last free master pointer is nil as well, and must not join the list twice.
-        let next = |master| Some(next_free_master(mac, master));
-        let free =
-            std::iter::successors(Some(mac.read(zone.free_masters())), |&master| next(master));
-        let most = zone.end(mac).bytes_from(zone.start()) / Ptr::<u8>::SIZE;
-        if free
-            .take(most as usize)
-            .take_while(|master| !master.is_nil())
-            .any(|master| master == handle)
-        {
+        if is_free_master(mac, zone, handle) {
             return Err(WRONG_BLOCK.into());
         }
     } else {

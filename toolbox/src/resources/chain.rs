@@ -226,8 +226,8 @@ pub(crate) fn close_res_file(mac: &mut Mac, ref_num: i16) -> Trap {
 /// Closes every file but the System's, which stays open whatever is asked.
 pub(crate) fn close_all(mac: &mut Mac) -> Trap {
     let system = mac.read(SYS_MAP_HNDL);
-    let others = maps(mac, Scope::All)?.into_iter().filter(|&map| map != system);
-    others.into_iter().try_for_each(|map| close(mac, map))
+    let mut others = maps(mac, Scope::All)?.into_iter().filter(|&map| map != system);
+    others.try_for_each(|map| close(mac, map))
 }
 
 fn close(mac: &mut Mac, map: Map) -> Trap {

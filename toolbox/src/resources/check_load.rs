@@ -54,8 +54,6 @@ pub(super) fn load(mac: &mut Mac, entry: Entry) -> Trap<Handle> {
 }
 
 fn type_entry(mac: &Mac, entry: Entry) -> Ptr<TypeEntry> {
-    let header = mac.deref(entry.map);
-    let count = header.byte_add::<u16>(mac.read(header.type_list()).into());
     let index = entry.map.types(mac).position(|listed| listed.kind == entry.kind);
-    count.after::<TypeEntry>().element(index.unwrap_or(0) as u32)
+    entry.map.type_entry(mac, index.unwrap_or(0) as u32)
 }

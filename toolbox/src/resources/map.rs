@@ -98,11 +98,19 @@ impl Handle<MapHeader> {
         mac.update(mac.deref(self).attributes(), |attributes| attributes | MAP_CHANGED);
     }
 
-    pub(super) fn types(self, mac: &Mac) -> impl Iterator<Item = TypeEntry> {
+    /// The count of types, less one, which their entries follow.
+    fn type_list(self, mac: &Mac) -> Ptr<u16> {
         let header = mac.deref(self);
-        let count = header.byte_add::<u16>(mac.read(header.type_list()).into());
-        let first = count.after::<TypeEntry>();
-        let indices = 0..u32::from(mac.read(count).wrapping_add(1));
+        header.byte_add(mac.read(header.type_list()).into())
+    }
+
+    pub(super) fn type_entry(self, mac: &Mac, index: u32) -> Ptr<TypeEntry> {
+        self.type_list(mac).after::<TypeEntry>().element(index)
+    }
+
+    pub(super) fn types(self, mac: &Mac) -> impl Iterator<Item = TypeEntry> {
+        let first = self.type_entry(mac, 0);
+        let indices = 0..u32::from(mac.read(self.type_list(mac)).wrapping_add(1));
         indices.take(MOST_REFERENCES).map(move |index| mac.read(first.element(index)))
     }
 
@@ -132,7 +140,7 @@ impl Handle<MapHeader> {
     }
 
     /// Every resource, without its data.
-    pub(super) fn rows(self, mac: &Mac) -> Vec<Row> {
+    fn rows(self, mac: &Mac) -> Vec<Row> {
         self.entries(mac, None).map(|entry| entry.row(mac)).collect()
     }
 

@@ -1,6 +1,6 @@
 //! The Deferred Task Manager: work that an interrupt leaves until interrupts are on again.
 
-use super::check_type;
+use super::{INTERRUPT_MASK, WRONG_QUEUE_TYPE, check_type, serve_queue};
 use crate::guest::{Link, Queue};
 use crate::prelude::*;
 
@@ -21,10 +21,6 @@ record! {
 
 const DT_QUEUE: Ptr<Queue> = Ptr::at(0xD92);
 const DEFERRED_TYPE: i16 = 7;
-const WRONG_QUEUE_TYPE: OsErr = OsErr(-2);
-/// The queue's flag while its tasks run.
-const RUNNING: u16 = 1 << 14;
-const INTERRUPT_MASK: u16 = 0x0700;
 
 fn dt_install(mac: &mut Mac, task: Ptr<DeferredTask>) -> Trap {
     check_type(mac, task.link(), DEFERRED_TYPE, WRONG_QUEUE_TYPE)?;
@@ -37,22 +33,18 @@ fn dt_install(mac: &mut Mac, task: Ptr<DeferredTask>) -> Trap {
 /// Ends an interrupt, whose frame is on the stack.
 pub(crate) fn run_deferred_tasks(mac: &mut Mac) -> Trap {
     let returns_to_another = mac.read(mac.sp::<u16>()) & INTERRUPT_MASK != 0;
-    if mac.read(DT_QUEUE.head()).is_nil()
-        || returns_to_another
-        || mac.read(DT_QUEUE.flags()) & RUNNING != 0
-    {
+    if returns_to_another || mac.read(DT_QUEUE.head()).is_nil() {
         return Ok(());
     }
-    let sr = mac.machine.view().sr();
-    mac.update(DT_QUEUE.flags(), |flags| flags | RUNNING);
-    mac.machine.set_sr(sr & !INTERRUPT_MASK);
+    serve_queue(mac, DT_QUEUE, run_all)
+}
+
+fn run_all(mac: &mut Mac) -> Trap {
     while let Some(task) = mac.read(DT_QUEUE.head()).non_nil() {
         DT_QUEUE.dequeue(mac, task)?;
         mac.charge(Work::QueueElement, 1);
         let DeferredTask { routine, parameter, .. } = mac.read(task.cast());
         mac.call_with_registers(routine, |registers| registers.a[1] = parameter)?;
     }
-    mac.machine.set_sr(sr);
-    mac.update(DT_QUEUE.flags(), |flags| flags & !RUNNING);
     Ok(())
 }

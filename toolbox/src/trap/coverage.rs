@@ -28,7 +28,7 @@ fn manager(module: &str) -> &str {
         "processes" => "Processes and threads",
         "quickdraw" => "QuickDraw",
         "resources" => "Resources",
-        "retrace" | "tasks" => "Vertical retrace, timers, deferred tasks and notifications",
+        "tasks" => "Vertical retrace, timers, deferred tasks and notifications",
         "sane" => "SANE",
         "scrap" | "text_edit" => "TextEdit and the scrap",
         "sound" => "Sound",

@@ -7,7 +7,7 @@ use super::number::TrapNumber;
 use super::registry::{Native, TrapName};
 use super::selector::Selector;
 use super::{Call, Entry};
-use crate::environment::needs;
+use crate::environment::{describe_fault, needs};
 use crate::prelude::*;
 use crate::{interrupts, processes, resources};
 
@@ -58,7 +58,7 @@ impl Mac {
                 self.dispatch(TrapWord(self.read(instruction)), instruction.address())
             }
             Some(Entry::Exception(LEVEL_1_INTERRUPT)) => interrupts::serve_via(self),
-            Some(Entry::Exception(vector)) => crash(interrupts::describe_fault(self, vector)),
+            Some(Entry::Exception(vector)) => crash(describe_fault(self, vector)),
             // A patch has chained to the trap that it replaced.
             Some(Entry::Unimplemented) => self.lack(self.latest_patched_trap.number()),
             Some(Entry::AfterApplication) => {

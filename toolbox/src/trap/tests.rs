@@ -1,7 +1,7 @@
 use emu_core::Stop;
 
 use crate::prelude::*;
-use crate::testing::{boot, code};
+use crate::testing::{boot, code, stop_of};
 
 const HI_WORD: u16 = 0xA86A;
 const STRIP_ADDRESS: u16 = 0xA055;
@@ -16,14 +16,6 @@ const RTS: u16 = 0x4E75;
 fn address_of(mac: &mut Mac, getter: u16, word: u16) -> [u16; 2] {
     let address = mac.os_trap(getter, word.into(), ProcPtr::NIL).0.a[0];
     [(address >> 16) as u16, address as u16]
-}
-
-fn stop_of(mac: &mut Mac, words: &[u16]) -> Stop {
-    let routine = code(mac, words);
-    match mac.call_with_registers(routine, |_| ()) {
-        Err(Unwind::Stop(stop)) => stop,
-        other => panic!("{other:?}"),
-    }
 }
 
 #[test]

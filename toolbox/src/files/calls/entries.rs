@@ -3,7 +3,7 @@
 use super::{folder_id, named_file, named_item, named_place};
 use crate::devices::{IoRequest, IoStatus, Request};
 use crate::files::volumes::folder_of;
-use crate::files::{BAD_NAME, Item, Kind, entries, find, node};
+use crate::files::{BAD_NAME, Item, Kind, entries, find};
 use crate::prelude::*;
 
 traps! {
@@ -79,7 +79,7 @@ fn on_pair(
     act: fn(&mut Mac, Item, Item) -> Trap,
 ) -> Trap {
     let PairRequest { header, other_name, other_folder, folder, .. } = mac.read(request);
-    let other_name = other_name.non_nil().map(|name| mac.read(name)).unwrap_or_default();
+    let other_name = mac.read_or_default(other_name);
     act(
         mac,
         named_item(mac, request, folder)?,
@@ -99,7 +99,7 @@ fn create_file_id(mac: &mut Mac, request: Ptr<PairRequest>) -> Trap {
 fn file_with_id(mac: &Mac, request: Ptr<PairRequest>) -> Trap<Item> {
     let file =
         folder_of(mac, mac.read(request.header().volume()))?.with_id(mac.read(request.file_id()));
-    Ok(node(mac, file).is_ok_and(|node| !node.is_folder()).then_some(file).ok_or(ID_NOT_FOUND)?)
+    Ok(mac.state.files.catalog.is_file(file).then_some(file).ok_or(ID_NOT_FOUND)?)
 }
 
 fn resolve_file_id(mac: &mut Mac, request: Ptr<PairRequest>) -> Trap {

@@ -1,9 +1,11 @@
 //! The calls that take a parameter block.
 
+pub(super) mod directories;
 pub(super) mod entries;
 pub(super) mod info;
 pub(super) mod io;
 pub(super) mod search;
+pub(super) mod unsupported;
 pub(super) mod volume;
 
 use super::{Item, Location, find_file, locate};

@@ -5,7 +5,7 @@ use mac_files::mac_roman;
 use super::info::{CatalogRequest, FileRequest, describe};
 use crate::devices::{IoStatus, Request};
 use crate::files::volumes::folder_of;
-use crate::files::{END_OF_FILE, FsSpec, Item, node};
+use crate::files::{END_OF_FILE, FsSpec, node};
 use crate::prelude::*;
 
 traps! {
@@ -35,7 +35,7 @@ const NEGATE: u32 = 1 << 14;
 
 fn cat_search(mac: &mut Mac, request: Ptr<SearchRequest>) -> Trap {
     let search = mac.read(request);
-    let root = Item::root_of(folder_of(mac, search.header.volume)?.volume);
+    let root = folder_of(mac, search.header.volume)?.root();
     let (lower, upper) = (mac.read(search.lower), mac.read(search.upper));
     let fold = |name: &[u8]| mac_roman::fold_case(&mac_roman::decode(name));
     let wanted = fold(&search.lower.file().header().read_name(mac));

@@ -1,5 +1,6 @@
 use super::*;
-use crate::files::calls::volume::{DirectoryRequest, VolumeRequest};
+use crate::files::calls::directories::DirectoryRequest;
+use crate::files::calls::volume::VolumeRequest;
 
 const DIR_CREATE: u32 = 6;
 const GET_CAT_INFO: u32 = 9;

@@ -2,6 +2,7 @@
 
 use emu_core::Notice;
 
+use super::{WRONG_QUEUE_TYPE, check_type, serve_queue};
 use crate::guest::Link;
 use crate::low_memory::VBL_QUEUE;
 use crate::prelude::*;
@@ -22,21 +23,9 @@ record! {
 }
 
 const VBL_TYPE: i16 = 1;
-const WRONG_QUEUE_TYPE: OsErr = OsErr(-2);
-/// The queue's flag while its tasks run.
-const RUNNING: u16 = 1 << 14;
-const INTERRUPT_MASK: u16 = 0x0700;
-
-fn check_type(mac: &Mac, task: Ptr<VblTask>) -> Trap {
-    if mac.read(task.link().queue_type()) == VBL_TYPE {
-        Ok(())
-    } else {
-        Err(WRONG_QUEUE_TYPE.into())
-    }
-}
 
 fn v_install(mac: &mut Mac, task: Ptr<VblTask>) -> Trap {
-    check_type(mac, task)?;
+    check_type(mac, task.link(), VBL_TYPE, WRONG_QUEUE_TYPE)?;
     let phase = mac.read(task.phase());
     mac.update(task.count(), |count| count.wrapping_add(phase));
     if !VBL_QUEUE.elements(mac)?.contains(&task) {
@@ -47,7 +36,7 @@ fn v_install(mac: &mut Mac, task: Ptr<VblTask>) -> Trap {
 }
 
 fn v_remove(mac: &mut Mac, task: Ptr<VblTask>) -> Trap {
-    check_type(mac, task)?;
+    check_type(mac, task.link(), VBL_TYPE, WRONG_QUEUE_TYPE)?;
     remove(mac, task)
 }
 
@@ -58,20 +47,18 @@ fn remove(mac: &mut Mac, task: Ptr<VblTask>) -> Trap {
 }
 
 /// Removes the tasks whose records lie at `start` or above.
-pub(crate) fn remove_tasks_from(mac: &mut Mac, start: emu_core::Address) -> Trap {
+pub(crate) fn remove_vbl_tasks_from(mac: &mut Mac, start: emu_core::Address) -> Trap {
     let tasks = VBL_QUEUE.elements::<VblTask>(mac)?.into_iter();
     tasks.filter(|task| task.address() >= start).try_for_each(|task| remove(mac, task))
 }
 
 /// Tasks run with interrupts on, so `Ticks` keeps time through a slow one; the vertical blanks
 /// that come meanwhile run no tasks.
-pub(crate) fn run_tasks(mac: &mut Mac) -> Trap {
-    if mac.read(VBL_QUEUE.flags()) & RUNNING != 0 {
-        return Ok(());
-    }
-    let sr = mac.machine.view().sr();
-    mac.update(VBL_QUEUE.flags(), |flags| flags | RUNNING);
-    mac.machine.set_sr(sr & !INTERRUPT_MASK);
+pub(crate) fn run_vbl_tasks(mac: &mut Mac) -> Trap {
+    serve_queue(mac, VBL_QUEUE, count_down)
+}
+
+fn count_down(mac: &mut Mac) -> Trap {
     for task in VBL_QUEUE.elements::<VblTask>(mac)? {
         mac.charge(Work::QueueElement, 1);
         // An earlier task may have removed this one.
@@ -88,8 +75,6 @@ pub(crate) fn run_tasks(mac: &mut Mac) -> Trap {
             }
         }
     }
-    mac.machine.set_sr(sr);
-    mac.update(VBL_QUEUE.flags(), |flags| flags & !RUNNING);
     Ok(())
 }
 

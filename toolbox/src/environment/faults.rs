@@ -1,0 +1,45 @@
+//! The words for an exception that the application does not handle.
+
+use emu_core::cpu::Vector;
+
+use super::needs;
+use crate::prelude::*;
+
+record! {
+    /// What the 68000 pushes for an address error, before the usual frame.
+    struct FaultedAccess: 8 {
+        status: u16,
+        target: Ptr,
+        opcode: u16,
+    }
+}
+
+/// Says what went wrong, from the exception's frame on the stack.
+pub(crate) fn describe_fault(mac: &Mac, vector: Vector) -> String {
+    const IS_READ: u16 = 1 << 4;
+    const IS_DATA: u16 = 1;
+
+    match vector {
+        Vector::ADDRESS_ERROR => {
+            let FaultedAccess { status, target, opcode } = mac.read(mac.sp());
+            // A 68000 takes a branch with a long displacement for a short one to an odd address.
+            if opcode & 0xF0FF == 0x60FF {
+                return format!("{}: {vector} in a long branch", needs::complaint("a 68020"));
+            }
+            let access = if status & IS_READ != 0 { "read from" } else { "write to" };
+            let hint =
+                if status & IS_DATA != 0 { ", which only a 68020 or later allows" } else { "" };
+            format!("{vector}: a word {access} the odd address {target:?}{hint}")
+        }
+        Vector::ILLEGAL_INSTRUCTION | Vector::LINE_F => {
+            let at = mac.read(mac.sp::<u16>().after::<Ptr>()).address();
+            let opcode = mac.memory().word(at);
+            let fault = format!("{vector} ${opcode:04X} at {at}");
+            match needs::need_of_instruction(opcode) {
+                Some(need) => format!("{}: {fault}", needs::complaint(need)),
+                None => fault,
+            }
+        }
+        _ => vector.to_string(),
+    }
+}
