@@ -57,7 +57,11 @@ pub(super) fn physical_size(contents: u32) -> Trap<u32> {
     if contents >= Address::SPACE / 2 {
         return Err(OsErr::MEMORY_FULL.into());
     }
-    Ok((contents + Header::SIZE).next_multiple_of(2).max(SMALLEST_BLOCK))
+    Ok(with_header(contents))
+}
+
+fn with_header(contents: u32) -> u32 {
+    (contents + Header::SIZE).next_multiple_of(2).max(SMALLEST_BLOCK)
 }
 
 impl Block {
@@ -75,6 +79,11 @@ impl Block {
 
     pub(super) fn contents_size(self) -> u32 {
         self.size.saturating_sub(Header::SIZE + self.slack)
+    }
+
+    /// The room that it would take elsewhere.
+    pub(super) fn needed_size(self) -> u32 {
+        with_header(self.contents_size())
     }
 
     pub(super) fn bytes(self) -> Range<Address> {

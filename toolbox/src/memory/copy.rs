@@ -36,16 +36,24 @@ pub(super) fn clear(mac: &mut Mac, contents: Ptr, size: u32) {
     mac.charge(Work::ByteCleared, size);
 }
 
+/// The bytes for a block. They are read first, since making room may move them.
+fn source(mac: &Mac, from: Ptr, count: u32) -> Trap<Vec<u8>> {
+    if count as usize > mac.memory().ram().len() {
+        return Err(OsErr::MEMORY_FULL.into());
+    }
+    Ok(mac.read_bytes(from, count))
+}
+
 fn hand_to_hand(mac: &mut Mac, handle: Handle) -> Trap<Handle> {
     handle_with_bytes(mac, &handle_bytes(mac, handle)?)
 }
 
 fn ptr_to_hand(mac: &mut Mac, from: Ptr, count: u32) -> Trap<Handle> {
-    handle_with_bytes(mac, &mac.read_bytes(from, count))
+    handle_with_bytes(mac, &source(mac, from, count)?)
 }
 
 fn ptr_to_x_hand(mac: &mut Mac, from: Ptr, to: Handle, count: u32) -> Trap<Handle> {
-    set_handle_bytes(mac, to, &mac.read_bytes(from, count))?;
+    set_handle_bytes(mac, to, &source(mac, from, count)?)?;
     Ok(to)
 }
 
@@ -54,8 +62,8 @@ fn hand_and_hand(mac: &mut Mac, from: Handle, to: Handle) -> Trap<Handle> {
 }
 
 fn ptr_and_hand(mac: &mut Mac, from: Ptr, to: Handle, count: u32) -> Trap<Handle> {
-    let (bytes, old_size) = (mac.read_bytes(from, count), get_handle_size(mac, to)?);
-    set_handle_size(mac, to, old_size + bytes.len() as u32)?;
+    let (bytes, old_size) = (source(mac, from, count)?, get_handle_size(mac, to)?);
+    set_handle_size(mac, to, old_size + count)?;
     copy_in(mac, mac.deref(to).byte_add(old_size), &bytes);
     Ok(to)
 }

@@ -43,6 +43,9 @@ impl Ptr<Zone> {
 
     /// The first free block of `size` or more, from the rover on and around.
     pub(super) fn find_free(self, mac: &mut Mac, size: u32) -> Trap<Option<Block>> {
+        if mac.read(self.free_bytes()) < size {
+            return Ok(None);
+        }
         let rover = mac.read(self.rover()).address().max(self.start());
         for (mut next, end) in [(rover, self.end(mac)), (self.start(), rover)] {
             while next < end
@@ -60,15 +63,23 @@ impl Ptr<Zone> {
 
     /// Free room as low as it can be, where a block that never moves is least in the way.
     pub(super) fn find_low(self, mac: &mut Mac, size: u32) -> Trap<Option<Block>> {
+        // A block that has nowhere to go stays put. Trying each would walk the zone once for each.
+        let mut largest_hole = mac.read(self.free_bytes());
+        if largest_hole < size {
+            return Ok(None);
+        }
         let (mut start, mut next) = (self.start(), self.start());
         while let Some(block) = self.block_at(mac, next)? {
             next = block.end();
-            if block.is_obstacle(mac) {
+            let is_stuck = block.kind != Kind::Free && block.needed_size() > largest_hole;
+            if is_stuck || block.is_obstacle(mac) {
                 start = next;
             } else if next.bytes_from(start) >= size {
                 if let Some(room) = self.clear_room(mac, start, size)? {
                     return Ok(Some(room));
                 }
+                mac.settle()?;
+                largest_hole = self.largest_hole(mac)?;
                 // Moving has changed the headers; what would not fit elsewhere stays an obstacle.
                 (start, next) = self
                     .first_used_from(mac, start)?
@@ -76,6 +87,17 @@ impl Ptr<Zone> {
             }
         }
         Ok(None)
+    }
+
+    fn largest_hole(self, mac: &mut Mac) -> Trap<u32> {
+        let (mut next, mut largest) = (self.start(), 0);
+        while let Some(block) = self.merged_block_at(mac, next)? {
+            next = block.end();
+            if block.kind == Kind::Free {
+                largest = largest.max(block.size);
+            }
+        }
+        Ok(largest)
     }
 
     fn first_used_from(self, mac: &mut Mac, start: Address) -> Trap<Option<Block>> {
@@ -117,7 +139,7 @@ impl Ptr<Zone> {
             fence(mac, block);
         }
         for block in in_the_way {
-            let Some(room) = self.find_free(mac, physical_size(block.contents_size())?)? else {
+            let Some(room) = self.find_free(mac, block.needed_size())? else {
                 break;
             };
             self.relocate(mac, block, room, block.contents_size())?;
@@ -201,6 +223,8 @@ impl Ptr<Zone> {
 
     /// Purges from the bottom until `wanted` bytes are gained. False if nothing was purgeable.
     pub(super) fn purge_some(self, mac: &mut Mac, wanted: u32) -> Trap<bool> {
+        // Callers may come back once for every purgeable block.
+        mac.settle()?;
         let mut gained = 0;
         for block in self.blocks(mac)? {
             // The warning procedure is guest code, so each handle is checked at its turn.

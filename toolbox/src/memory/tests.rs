@@ -96,6 +96,36 @@ fn pointers_go_low_and_move_h_hi_goes_high() {
 }
 
 #[test]
+fn a_pointer_in_a_crowded_zone_costs_a_few_walks_and_not_one_for_each_block() {
+    for has_small_holes in [false, true] {
+        let mac = &mut boot();
+        small_zone(mac, 40_000);
+        let pairs = std::iter::repeat_with(|| [0, 100].map(|size| new_handle::<u8>(mac, size)));
+        let small: Vec<Handle> = pairs.map_while(|[small, large]| large.and(small).ok()).collect();
+        if has_small_holes {
+            small.iter().for_each(|&handle| empty_handle(mac, handle).unwrap());
+        }
+        mac.settle().unwrap();
+        let before = mac.machine.view().clock();
+        assert_eq!(mac.os_trap(NEW_PTR, 500, NOTHING).status() == OsErr::NONE, has_small_holes);
+        // A walk costs 120 cycles a pair, and moving the large block 850.
+        let cycles_per_pair = (mac.machine.view().clock() - before).0 / small.len() as u64;
+        assert!(small.len() > 250 && cycles_per_pair < 3000, "{cycles_per_pair}");
+    }
+}
+
+#[test]
+fn appending_more_than_memory_holds_leaves_the_block_as_it_was() {
+    let mac = &mut boot();
+    let handle = new(mac, 10);
+    let returned = mac.register_trap(0xA9EF, |registers| {
+        (registers.d[0], registers.a[1]) = (u32::MAX, handle.address().get());
+    });
+    assert_eq!(returned.unwrap().status(), OsErr::MEMORY_FULL);
+    assert_eq!(get_handle_size(mac, handle), Ok(10));
+}
+
+#[test]
 fn an_overwritten_header_is_a_named_crash() {
     let mac = &mut boot();
     let handle = new(mac, 100);
