@@ -53,6 +53,8 @@ impl Node {
 #[derive(Default)]
 pub(super) struct Changes {
     pub written: BTreeSet<Item>,
+    /// What has come to its path since the last save, and so leaves no copy if it goes again.
+    pub arrived: BTreeSet<Item>,
     /// Copies of what has been deleted or moved.
     pub stale: BTreeSet<PathBuf>,
     /// What the inputs have, and the guest has deleted or moved.
@@ -157,6 +159,7 @@ impl Catalog {
                 self.saved_files -= 1;
             }
             self.changes.written.remove(&item);
+            self.changes.arrived.remove(&item);
         }
     }
 
@@ -188,6 +191,7 @@ impl Catalog {
             return Err(DIRECTORY_FULL.into());
         }
         let item = self.insert(folder, node);
+        self.changes.arrived.insert(item);
         self.edit(item, 0).map(|_| item).inspect_err(|_| self.forget(item))
     }
 
@@ -208,6 +212,7 @@ impl Catalog {
     }
 
     pub(super) fn delete(&mut self, item: Item) -> Trap {
+        self.require_movable(item)?;
         self.vacate(item)?;
         self.forget(item);
         Ok(())
@@ -234,24 +239,35 @@ impl Catalog {
     }
 
     fn prepare_to_move(&mut self, top: Item, folder: Item) -> Trap {
+        self.require_movable(top)?;
         let (items, depth) = (self.subtree(top), |item| self.ancestry(item).count());
         let height = items.last().map_or(0, |&deepest| depth(deepest) - depth(top));
         if depth(folder) + height > DEEPEST_FOLDER + 1 {
             return Err(DIRECTORY_FULL.into());
         }
+        // All or none, so that a refusal takes no room.
+        let nodes = items.iter().map(|item| &self.nodes[item]);
+        let sizes = Vec::from_iter(nodes.filter(|node| node.saved_bytes.is_none()).map(Node::size));
+        if sizes.iter().sum::<usize>() > self.free_bytes()
+            || self.saved_files + sizes.len() > MOST_SAVED_FILES
+        {
+            return Err(DISK_FULL.into());
+        }
         for &item in &items {
             self.reserve(item, self.node(item)?.size())?;
         }
         self.vacate(top)?;
+        self.changes.arrived.extend(&items);
         self.changes.written.extend(items);
         Ok(())
     }
 
+    fn require_movable(&self, item: Item) -> Trap {
+        if self.encloses(item, self.home) { Err(FILE_BUSY.into()) } else { Ok(()) }
+    }
+
     /// Records that an item and its contents are leaving their paths.
     fn vacate(&mut self, top: Item) -> Trap {
-        if self.encloses(top, self.home) {
-            return Err(FILE_BUSY.into());
-        }
         for item in self.subtree(top).into_iter().rev() {
             let path = self.saved_path(item);
             let node = self.node_mut(item)?;
@@ -259,7 +275,9 @@ impl Catalog {
             if take(&mut node.is_input) {
                 self.changes.deleted.insert(path.clone());
             }
-            self.changes.stale.insert(path);
+            if !self.changes.arrived.contains(&item) {
+                self.changes.stale.insert(path);
+            }
         }
         Ok(())
     }

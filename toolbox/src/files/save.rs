@@ -3,7 +3,7 @@
 //! A failure is reported to the user and not to the guest, so that no profile depends on the host's
 //! disk.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -118,10 +118,15 @@ impl SaveFolder {
         if self.top.is_none() {
             return failures;
         }
+        catalog.changes.arrived.clear();
+        let mut stale_by_name = BTreeMap::<String, Vec<PathBuf>>::new();
+        for path in &catalog.changes.stale {
+            stale_by_name.entry(fold_case(path)).or_default().push(path.clone());
+        }
         for item in std::mem::take(&mut catalog.changes.written) {
             let path = catalog.saved_path(item);
-            let stale = &mut catalog.changes.stale;
-            let outcome = self.make_way(&path, stale);
+            let twins = stale_by_name.remove(&fold_case(&path)).unwrap_or_default();
+            let outcome = self.make_way(&path, &twins, &mut catalog.changes.stale);
             let Ok(node) = catalog.node(item) else { continue };
             if let Err(error) = outcome.and_then(|()| self.write(&path, node)) {
                 catalog.changes.written.insert(item);
@@ -143,14 +148,18 @@ impl SaveFolder {
 
     /// Takes a path that is in use again off the stale list. An old copy whose name differs only in
     /// case goes now, since to some hosts it is the same file.
-    fn make_way(&mut self, path: &Path, stale: &mut BTreeSet<PathBuf>) -> io::Result<()> {
-        let fold = |path: &Path| path.to_string_lossy().to_uppercase();
-        let folded = fold(path);
+    fn make_way(
+        &mut self,
+        path: &Path,
+        twins: &[PathBuf],
+        stale: &mut BTreeSet<PathBuf>,
+    ) -> io::Result<()> {
         stale.remove(path);
-        for twin in stale.iter().filter(|old| fold(old) == folded).cloned().collect::<Vec<_>>() {
-            for old in stale.clone().iter().rev().filter(|old| old.starts_with(&twin)) {
-                self.remove(old)?;
-                stale.remove(old);
+        for twin in twins.iter().filter(|&twin| twin != path) {
+            let inside = stale.range(twin.clone()..).take_while(|old| old.starts_with(twin));
+            for old in inside.cloned().collect::<Vec<_>>().into_iter().rev() {
+                self.remove(&old)?;
+                stale.remove(&old);
             }
         }
         Ok(())
@@ -211,6 +220,10 @@ impl SaveFolder {
         };
         outcome.or_else(|error| if is_harmless(&error) { Ok(()) } else { Err(error) })
     }
+}
+
+fn fold_case(path: &Path) -> String {
+    path.to_string_lossy().to_uppercase()
 }
 
 /// A hidden file beside `target` that holds `bytes`.

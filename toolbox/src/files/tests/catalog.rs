@@ -50,6 +50,13 @@ fn refusals_to_change_the_catalog_have_their_codes() {
 }
 
 #[test]
+fn a_refusal_to_rename_the_applications_folder_takes_no_room() {
+    let mac = &mut start();
+    assert_eq!(rename(mac, "Disk:Games", "Toys"), -47);
+    assert_eq!(mac.state.files.catalog.free_bytes(), 64 << 20);
+}
+
+#[test]
 fn a_working_directory_stands_for_its_folder() {
     let mac = &mut start();
     let (_, made) = catalog_call(mac, DIR_CREATE, "New", 0);

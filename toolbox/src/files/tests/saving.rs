@@ -105,3 +105,24 @@ fn a_saved_copy_of_another_build_is_not_launched() {
     assert_eq!(launched.resources, rebuilt.file("Games:Test").unwrap().resources);
     assert_eq!(finish(mac).warnings.len(), 1);
 }
+
+#[test]
+fn a_file_that_is_deleted_before_it_is_saved_leaves_no_record() {
+    let mac = &mut start();
+    for name in ["a", "b", "c"] {
+        make(mac, name, "x");
+        assert_eq!([rename(mac, name, "Moved"), by_name(mac, DELETE, "Moved")], [0, 0]);
+    }
+    assert_eq!(mac.state.files.catalog.changes.stale, paths([]));
+}
+
+#[test]
+fn a_file_that_is_deleted_after_it_is_saved_leaves_the_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    run(&saving_to(folder.path()), |mac| {
+        make(mac, "Draft", "x");
+        assert!(folder.path().join("Draft").exists());
+        assert_eq!([rename(mac, "Draft", "Moved"), by_name(mac, DELETE, "Moved")], [0, 0]);
+    });
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
