@@ -2,7 +2,7 @@
 
 use mac_files::{ResourceFork, mac_roman};
 
-use super::{FILE_NOT_FOUND, FsSpec, Item, Location, find, node, roots, volumes};
+use super::{FILE_NOT_FOUND, FsSpec, Item, Location, find, locate, node, roots, volumes};
 use crate::memory;
 use crate::prelude::*;
 
@@ -174,7 +174,14 @@ fn resolve_alias(
     target: Ptr<FsSpec>,
     was_changed: Ptr<bool>,
 ) -> Trap {
-    let item = target_of(mac, from, alias)?;
+    let found = target_of(mac, from, alias);
+    // A target that is missing from a folder that is there still has a specification.
+    if found.is_err()
+        && let Ok(location) = locate(mac, 0, 0, &Alias::in_handle(mac, alias)?.path)
+    {
+        mac.write(target, FsSpec::at(&location));
+    }
+    let item = found?;
     mac.write(target, FsSpec::of(mac, item)?);
     update(mac, item, alias, was_changed)
 }

@@ -1,5 +1,6 @@
 use super::*;
 use crate::files::FsSpec;
+use crate::memory;
 
 const HIGH_LEVEL: u16 = 0xAA52;
 const ALIASES: u16 = 0xA823;
@@ -63,4 +64,35 @@ fn an_alias_follows_its_target_through_a_change_of_name() {
         mac.selector_trap::<i16>(ALIASES, 3, (0_u32, mac.read(alias), found, was_changed)),
         -43
     );
+}
+
+fn alias_from_path(mac: &mut Mac, path: &str) -> Handle {
+    let (text, alias) = (mac.place(Str255::new(path)), mac.place(Handle::<u8>::NIL));
+    let arguments = (path.len() as u16, text.byte_add::<u8>(1), 0_u32, 0_u32, alias);
+    assert_eq!(mac.selector_trap::<i16>(ALIASES, 9, arguments), 0);
+    mac.read(alias)
+}
+
+#[test]
+fn an_alias_to_a_file_that_is_not_there_yet_gives_its_specification() {
+    let mac = &mut start();
+    let (alias, found) = (alias_from_path(mac, "Disk:Games:New"), mac.place(FsSpec::default()));
+    assert_eq!(mac.selector_trap::<i16>(ALIASES, 3, (0_u32, alias, found, 0_u32)), -43);
+    assert_eq!(mac.read(found), spec(mac, 0, "New").1);
+}
+
+#[test]
+fn a_damaged_alias_is_resolved_or_refused() {
+    fuzzing::run(2, |random, _| {
+        let mac = &mut start();
+        let alias = alias_from_path(mac, "Disk:Games:Levels:First");
+        let (intact, from) = (memory::handle_bytes(mac, alias).unwrap(), spec(mac, 0, "Notes").1);
+        let found = mac.place(FsSpec::default());
+        for _ in 0..200 {
+            memory::set_handle_bytes(mac, alias, &fuzzing::mutate(random, &intact)).unwrap();
+            let asked = mac.selector_trap(ALIASES, 7, (alias, random.i16(-3..5), found));
+            let resolved = mac.selector_trap(ALIASES, 3, (from.clone(), alias, found, 0_u32));
+            assert!(matches!((asked, resolved), (0_i16, 0_i16 | -43) | (-50, -50)));
+        }
+    });
 }
