@@ -4,6 +4,7 @@ use emu_core::Stop;
 
 use crate::low_memory::DS_ERR_CODE;
 use crate::prelude::*;
+use crate::resources;
 
 traps! {
     0xA9C9 SysError(code: D0<i16>) => sys_error;
@@ -56,6 +57,7 @@ fn shut_down(mac: &mut Mac, last_occasion: u16, deed: &str) -> Trap {
 
 /// Ends the run normally. `deed` completes "the application".
 pub(crate) fn leave(mac: &mut Mac, deed: &str) -> Trap {
+    resources::update_all(mac)?;
     mac.settle()?;
     Err(Stop::ExitBy(format!("the application {deed}")).into())
 }

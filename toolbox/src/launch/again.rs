@@ -84,7 +84,12 @@ fn launch(mac: &mut Mac, block: Ptr<LaunchBlock>, heap: Heap) -> Trap {
         } else {
             (0, 0, mac.read(block.name), block.page_option)
         };
-    if files::find_file(mac, volume, folder, &name) != Ok(files::application(mac)) {
+    let file = files::find_file(mac, volume, folder, &name);
+    // Only the extended form returns. Many applications leave by the old one, for the Finder.
+    if is_extended && file.is_err() {
+        return file.map(drop);
+    }
+    if file != Ok(files::application(mac)) {
         return environment::leave(mac, &format!("launched {name:?}"));
     }
     start_again(mac, page_option, heap)?;
@@ -139,7 +144,7 @@ mod tests {
     use mac_files::{MacFile, Resource, Volume};
 
     use super::*;
-    use crate::testing::Player;
+    use crate::testing::{Player, boot};
     use crate::{Outcome, Settings};
 
     /// Runs an application that patches `_TickCount` to crash, and leaves by this trap for itself
@@ -174,6 +179,24 @@ mod tests {
         let outcome = relaunched_by(0xA9F2);
         assert_eq!(outcome.stop, Stop::Exit);
         assert_eq!(CUR_PAGE_OPTION.get(outcome.machine.view().memory()), -1);
+    }
+
+    #[test]
+    fn an_extended_launch_of_a_missing_file_returns() {
+        let mac = &mut boot();
+        let name = mac.place(Str255::new("Missing"));
+        let block = mac.place([0_u8; LaunchBlock::SIZE as usize]).cast::<LaunchBlock>();
+        mac.write(block.name(), name);
+        mac.write(block.signature(), *b"LC");
+        assert_eq!(mac.os_trap(0xA9F2, 0, block).status(), OsErr(-43));
+    }
+
+    #[test]
+    fn a_default_stack_larger_than_memory_is_a_named_crash() {
+        let mac = &mut boot();
+        mac.write(crate::low_memory::DEFLT_STACK, u32::MAX);
+        let table = JumpTable { above_a5: 64, below_a5: 0, offset: 32, entries: &[] };
+        assert!(format!("{:?}", lay_out(mac, &table)).contains("out of memory"));
     }
 
     #[test]

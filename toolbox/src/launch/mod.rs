@@ -172,7 +172,8 @@ fn lay_out(mac: &mut Mac, table: &JumpTable) -> Trap {
     let stack_bytes = mac.read(DEFLT_STACK);
     let above = u64::from(table.above_a5).max(u64::from(table.offset) + table.entries.len() as u64);
     let above = above.next_multiple_of(4);
-    let needed = above + u64::from(table.below_a5) + u64::from(stack_bytes + FIRST_ZONE_BYTES);
+    let needed =
+        above + u64::from(table.below_a5) + u64::from(stack_bytes) + u64::from(FIRST_ZONE_BYTES);
     if needed > top.address().bytes_from(zone.address()).into() {
         return crash(format!(
             "out of memory: the application's globals and stack need {needed} bytes"

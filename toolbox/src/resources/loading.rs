@@ -69,9 +69,15 @@ pub(crate) fn release_resource<T>(mac: &mut Mac, resource: Handle<T>) -> Trap {
 
 /// Frees a block that may or may not be a resource, and takes no notice of a bad handle.
 pub(crate) fn release_or_dispose<T>(mac: &mut Mac, handle: Handle<T>) -> Trap {
-    match memory::h_get_state(mac, handle).catch()? {
-        Ok(state) if state & memory::RESOURCE != 0 => release_resource(mac, handle),
-        _ => memory::dispose_handle(mac, handle).catch().map(drop),
+    let is_resource = match memory::h_get_state(mac, handle).catch()? {
+        Ok(state) => state & memory::RESOURCE != 0,
+        // A purged block has lost its flags.
+        Err(_) => entry_of(mac, handle.cast()).catch()?.is_ok(),
+    };
+    if is_resource {
+        release_resource(mac, handle)
+    } else {
+        memory::dispose_handle(mac, handle).catch().map(drop)
     }
 }
 

@@ -2,7 +2,7 @@ use mac_files::{Resource, ResourceFork};
 
 use super::*;
 use crate::memory::{self, SYS_ZONE};
-use crate::testing::boot_with;
+use crate::testing::{boot_with, stop_of};
 use crate::{files, low_memory};
 
 const TEXT: ResType = ResType::new(b"TEXT");
@@ -157,6 +157,25 @@ fn resources_that_are_not_in_memory_survive_a_write() {
 }
 
 #[test]
+fn leaving_for_another_application_writes_the_changes_too() {
+    let mac = &mut with([]);
+    new_file(mac, "Prefs");
+    add(mac, 1, "kept");
+    // PEA FinderName; MOVEA.L SP,A0; _Launch
+    assert_eq!(stop_of(mac, &[0x4878, 0x02E0, 0x204F, 0xA9F2]).reason(), "exit");
+    assert_eq!(on_disk(mac, "Prefs").get(TEXT, 1).unwrap().data, b"kept");
+}
+
+#[test]
+fn a_purged_resource_that_a_manager_disposes_of_can_be_got_again() {
+    let mac = &mut with([text(1, 0x20, "one")]);
+    let handle = get(mac, 1);
+    memory::empty_handle(mac, handle).unwrap();
+    release_or_dispose(mac, handle).unwrap();
+    assert_eq!(contents(mac, 1), "one");
+}
+
+#[test]
 fn refusals_have_their_documented_codes() {
     let mac = &mut with([text(1, 0x08, "protected")]);
     let protected = get(mac, 1);
@@ -228,4 +247,34 @@ fn a_map_that_lists_one_large_block_many_times_fills_the_disk_and_not_the_host()
         mac.write(entry.reference(mac).handle(), large);
     }
     assert_eq!(writing::update(mac, map), Err(files::DISK_FULL.into()));
+}
+
+#[test]
+fn a_damaged_resource_file_is_used_or_refused() {
+    let icon = Resource::new(ResType::new(b"ICON"), 1, vec![7; 128]);
+    let fork = ResourceFork::from_iter([text(1, 0x24, "one"), text(2, 0x10, "two"), icon]);
+    let intact = fork.to_bytes().unwrap();
+    fuzzing::run(2, |random, _| {
+        let mac = &mut with([]);
+        let ref_num = new_file(mac, "Data");
+        let file = files::file_of(mac, ref_num).unwrap();
+        mac.trap::<()>(CLOSE_RES_FILE, (ref_num,));
+        for _ in 0..100 {
+            let path = files::open_fork(mac, file, files::Fork::Resource, files::Permission::Write)
+                .unwrap();
+            files::set_fork_length(mac, path, 0).unwrap();
+            files::write_fork(mac, path, 0, &fuzzing::mutate(random, &intact)).unwrap();
+            files::close_fork(mac, path).unwrap();
+
+            let ref_num: i16 = mac.trap(OPEN_RES_FILE, (Str255::new("Data"),));
+            if ref_num != -1 {
+                get_named_resource(mac, TEXT, b"n\x8E 2").unwrap();
+                let first: Handle = mac.trap(GET_1_RESOURCE, (TEXT, 1_i16));
+                mac.trap::<()>(CHANGED_RESOURCE, (first,));
+                add(mac, 3, "three");
+                mac.trap::<()>(CLOSE_RES_FILE, (ref_num,));
+            }
+            assert_eq!(mac.read(CUR_MAP), mac.read(low_memory::CUR_AP_REF_NUM));
+        }
+    });
 }
