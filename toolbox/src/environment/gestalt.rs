@@ -32,6 +32,8 @@ pub(super) const NOT_IN_SYSTEM_HEAP: OsErr = OsErr(-5553);
 pub(super) const BAD_VERSION: OsErr = OsErr(-5501);
 pub(super) const VERSION_TOO_BIG: OsErr = OsErr(-5502);
 
+const MOST_FUNCTIONS: usize = 1000;
+
 fn gestalt_trap(mac: &mut Mac, selector: ResType, function: ProcPtr, word: TrapWord) -> Trap<u32> {
     let current = function_of(mac, selector);
     match (word.has_bit(10), word.has_bit(9)) {
@@ -59,7 +61,11 @@ fn set_function(mac: &mut Mac, selector: ResType, function: ProcPtr) -> Trap {
     if (mac.read(APPL_ZONE).address()..mac.read(BUF_PTR).address()).contains(&function.address()) {
         return Err(NOT_IN_SYSTEM_HEAP.into());
     }
-    mac.state.environment.gestalt_functions.insert(selector, function);
+    let functions = &mut mac.state.environment.gestalt_functions;
+    if functions.len() == MOST_FUNCTIONS && !functions.contains_key(&selector) {
+        return Err(OsErr::MEMORY_FULL.into());
+    }
+    functions.insert(selector, function);
     Ok(())
 }
 

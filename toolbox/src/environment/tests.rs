@@ -91,6 +91,15 @@ fn a_selector_function_can_be_added_and_replaced() {
 }
 
 #[test]
+fn there_is_room_for_a_thousand_selector_functions() {
+    let mac = &mut boot();
+    let function = code(mac, &[0x4E75]);
+    let mut add = |number: u32| gestalt_call(mac, NEW_GESTALT, &number.to_be_bytes(), function);
+    assert!((0..1000).all(|number| add(number).is_ok()));
+    assert_eq!(add(1000), Err(OsErr::MEMORY_FULL));
+}
+
+#[test]
 fn sys_environs_fills_in_the_versions_that_it_knows() {
     let mac = &mut boot();
     let world = mac.place([0_i16; 8]);

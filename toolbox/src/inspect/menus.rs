@@ -175,7 +175,19 @@ fn sweep(menu: &OpenMenu, from: Point) -> Option<Point> {
         return Some(Point::new(from.h, from.v.saturating_sub(STEP_BACK).max(rect.top)));
     }
     let first = middle(rect.left, rect.right);
-    let leftmost = rect.left + (first - rect.left) % STEP;
+    let leftmost = rect.left + (first.abs_diff(rect.left) % STEP as u16) as i16;
     let h = Some(from.h.saturating_add(STEP)).filter(|&h| h < rect.right).unwrap_or(leftmost);
     (h != first).then_some(Point::new(h, rect.top))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sweep_wraps_round_the_widest_menu() {
+        let menu = OpenMenu { rect: Rect::new(i16::MIN, 0, i16::MAX, 4), ..OpenMenu::default() };
+        // The middle is 32,768 from the left, which is 2 more than a whole number of steps.
+        assert_eq!(sweep(&menu, Point::new(i16::MAX - 1, 0)), Some(Point::new(i16::MIN + 2, 0)));
+    }
 }

@@ -1,5 +1,7 @@
 //! The Vertical Retrace Manager: tasks that run in the vertical blank.
 
+use std::collections::{BTreeSet, VecDeque};
+
 use emu_core::Notice;
 
 use super::{WRONG_QUEUE_TYPE, check_type, serve_queue};
@@ -59,12 +61,9 @@ pub(crate) fn run_vbl_tasks(mac: &mut Mac) -> Trap {
 }
 
 fn count_down(mac: &mut Mac) -> Trap {
-    for task in VBL_QUEUE.elements::<VblTask>(mac)? {
+    let mut waiting = VecDeque::from(VBL_QUEUE.elements::<VblTask>(mac)?);
+    while let Some(task) = waiting.pop_front() {
         mac.charge(Work::QueueElement, 1);
-        // An earlier task may have removed this one.
-        if !VBL_QUEUE.elements(mac)?.contains(&task) {
-            continue;
-        }
         mac.update(task.count(), |count| count.wrapping_sub(1));
         if mac.read(task.count()) == 0 {
             let routine = mac.read(task.routine());
@@ -73,6 +72,10 @@ fn count_down(mac: &mut Mac) -> Trap {
                 // It may have removed itself.
                 _ = remove(mac, task).catch()?;
             }
+            // It may have removed others too.
+            let installed = VBL_QUEUE.elements::<VblTask>(mac)?.into_iter().map(Ptr::address);
+            let installed = BTreeSet::from_iter(installed);
+            waiting.retain(|task| installed.contains(&task.address()));
         }
     }
     Ok(())
@@ -114,6 +117,21 @@ mod tests {
         mac.pass_ticks(5);
         assert_eq!(mac.read(task.phase()), 1);
         assert_eq!(mac.os_trap(V_REMOVE, 0, task).status(), OsErr::NOT_IN_QUEUE);
+    }
+
+    #[test]
+    fn a_task_that_an_earlier_one_removes_does_not_run() {
+        let mac = &mut boot();
+        let [first, second] = [(); 2].map(|()| install(mac, 100, 0));
+        let address = second.address().get();
+        // MOVEA.L #second,A0; _VRemove; RTS
+        let routine =
+            code(mac, &[0x207C, (address >> 16) as u16, address as u16, V_REMOVE, 0x4E75]);
+        mac.write(first.routine(), routine);
+        mac.write(first.count(), 1);
+        mac.write(second.count(), 1);
+        mac.pass_ticks(3);
+        assert_eq!((mac.read(first.count()), mac.read(second.phase())), (0, 0));
     }
 
     #[test]
