@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Place;
 use super::registry::declared;
 
-const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/coverage.md");
+/// A link to the page, which Cargo packages as a copy.
+const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/coverage.md");
 const REWRITE: &str = "UPDATE_COVERAGE";
 
 /// The heading of a top-level module.
