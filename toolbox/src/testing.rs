@@ -87,7 +87,7 @@ fn launch_for(
     launch::boot(mac, settings).unwrap();
     files::mount(mac, volume, application, settings).unwrap();
     resources::open_system_file(mac, system::resources(mac)).unwrap();
-    let table = JumpTable { above_a5: 64, below_a5: 1024, offset: 32, entries: &[] };
+    let table = JumpTable { above_a5: 64, below_a5: 1024, offset: 32, entries: Vec::new() };
     launch::make_world(mac, &table, "Test").unwrap();
     files::announce_documents(mac).unwrap();
     resources::open_application(mac).unwrap();

@@ -195,7 +195,7 @@ mod tests {
     fn a_default_stack_larger_than_memory_is_a_named_crash() {
         let mac = &mut boot();
         mac.write(crate::low_memory::DEFLT_STACK, u32::MAX);
-        let table = JumpTable { above_a5: 64, below_a5: 0, offset: 32, entries: &[] };
+        let table = JumpTable { above_a5: 64, below_a5: 0, offset: 32, entries: Vec::new() };
         assert!(format!("{:?}", lay_out(mac, &table)).contains("out of memory"));
     }
 

@@ -126,17 +126,18 @@ fn enter(mac: &mut Mac, table: &JumpTable, fork: &ResourceFork) -> Trap {
 }
 
 /// `CODE 0`.
-pub(crate) struct JumpTable<'a> {
+pub(crate) struct JumpTable {
     pub above_a5: u32,
     pub below_a5: u32,
     /// From A5.
     pub offset: u32,
-    pub entries: &'a [u8],
+    pub entries: Vec<u8>,
 }
 
-impl<'a> JumpTable<'a> {
-    fn of(fork: &'a ResourceFork) -> Trap<Self> {
-        let code_0 = fork.get(ResType::CODE, 0).map_or(&[][..], |resource| &resource.data);
+impl JumpTable {
+    fn of(fork: &ResourceFork) -> Trap<Self> {
+        let code_0 = fork.get(ResType::CODE, 0).map(resources::expanded_data).transpose()?;
+        let code_0 = code_0.unwrap_or_default();
         let Some((header, entries)) =
             code_0.split_at_checked(16).filter(|(_, entries)| entries.len() >= 8)
         else {
@@ -144,7 +145,7 @@ impl<'a> JumpTable<'a> {
         };
         let [above_a5, below_a5, _, offset] =
             std::array::from_fn(|i| u32::from_be_bytes(header.as_chunks().0[i]));
-        Ok(Self { above_a5, below_a5, offset, entries })
+        Ok(Self { above_a5, below_a5, offset, entries: entries.to_vec() })
     }
 }
 
@@ -192,7 +193,7 @@ fn lay_out(mac: &mut Mac, table: &JumpTable) -> Trap {
     mac.machine.announce(Notice::Stack(stack_limit.address()..stack_base.address()));
 
     let entries = a5.byte_add::<u8>(table.offset);
-    mac.write_bytes(entries, table.entries);
+    mac.write_bytes(entries, &table.entries);
     mac.write(CUR_JT_OFFSET, table.offset as u16);
     // CodeWarrior unpacks more entries than CODE 0 holds, up to the size above A5.
     mac.machine.announce(Notice::JumpTable(entries.address()..top.address()));

@@ -32,9 +32,6 @@ traps! {
     0xA992 DetachResource(resource: Handle) => detach_resource;
 }
 
-/// What the data of a compressed resource starts with.
-const COMPRESSION_SIGNATURE: [u8; 4] = [0xA8, 0x9F, 0x65, 0x72];
-
 /// A resource from the current file or an earlier one, or nil. Like the other calls that managers
 /// share, it reports failure through `ResErr` alone. The handle is empty while `ResLoad` is off.
 pub(crate) fn get_resource(mac: &mut Mac, kind: ResType, id: i16) -> Trap<Handle> {
@@ -157,7 +154,7 @@ pub(super) fn handle_for(mac: &mut Mac, entry: Entry) -> Trap<Handle> {
     let system = mac.read(SYS_ZONE);
     let wants_system_heap =
         entry.has(mac, attribute::SYSTEM_HEAP) || entry.map.ref_num(mac) == mac.read(SYS_MAP);
-    let size = entry.span(mac)?.len() as u32;
+    let size = entry.size(mac)?;
     let has_room = size < mac.read(system.free_bytes()) / 2;
     let zone = if wants_system_heap && has_room { system } else { mac.read(THE_ZONE) };
     let handle = memory::new_empty_handle(mac, zone)?;
@@ -170,13 +167,7 @@ pub(super) fn read(mac: &mut Mac, entry: Entry) -> Trap<Handle> {
     if entry.is_loaded(mac) {
         return Ok(entry.handle(mac));
     }
-    let (kind, id, attributes) = (entry.kind, entry.id(mac), mac.read(entry.attributes(mac)));
-    if is_compressed(mac, entry) {
-        return crash(format!(
-            "the resource '{kind}' {id} is compressed, and vblprof has no 'dcmp' to expand it"
-        ));
-    }
-    let data = entry.stored(mac)?.to_vec();
+    let (attributes, data) = (mac.read(entry.attributes(mac)), entry.data(mac)?);
     let (handle, size) = (handle_for(mac, entry)?, data.len() as u32);
 
     let mut state = memory::RESOURCE;
@@ -208,15 +199,12 @@ pub(super) fn announce(mac: &mut Mac, entry: Entry, size: u32) {
     });
 }
 
-fn is_compressed(mac: &Mac, entry: Entry) -> bool {
-    entry.has(mac, attribute::COMPRESSED)
-        && entry.stored(mac).is_ok_and(|data| data.starts_with(&COMPRESSION_SIGNATURE))
-}
-
 /// Reads the resources that ask to come in with their map, as far as they can.
 pub(super) fn preload(mac: &mut Mac, map: Map) -> Trap {
     let is_wanted = |entry: &Entry| {
-        mac.read(RES_LOAD) && entry.has(mac, attribute::PRELOAD) && !is_compressed(mac, *entry)
+        mac.read(RES_LOAD)
+            && entry.has(mac, attribute::PRELOAD)
+            && entry.compressed(mac).is_none_or(|compressed| compressed.is_supported())
     };
     for entry in map.entries(mac, None).filter(is_wanted).collect::<Vec<_>>() {
         _ = load(mac, entry).catch()?;

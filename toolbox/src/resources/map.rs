@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use mac_files::{Resource, ResourceFork, mac_roman};
 
+use super::compression::Compressed;
 use super::{ADD_FAILED, BAD_MAP};
 use crate::prelude::*;
 use crate::{files, memory};
@@ -231,6 +232,24 @@ impl Entry {
     /// Its data as the file has it.
     pub(super) fn stored(self, mac: &Mac) -> Trap<&[u8]> {
         Ok(&files::fork_bytes(mac, self.map.ref_num(mac))?[self.span(mac)?])
+    }
+
+    pub(super) fn compressed(self, mac: &Mac) -> Option<Compressed<'_>> {
+        Compressed::of(mac.read(self.attributes(mac)), self.stored(mac).ok()?)
+    }
+
+    /// The size of the file's data in memory.
+    pub(super) fn size(self, mac: &Mac) -> Trap<u32> {
+        let stored = self.span(mac)?.len() as u32;
+        Ok(self.compressed(mac).and_then(Compressed::expanded_size).unwrap_or(stored))
+    }
+
+    /// The file's data as it would lie in memory. The caller charges for reading it.
+    pub(super) fn data(self, mac: &mut Mac) -> Trap<Vec<u8>> {
+        let Some(compressed) = self.compressed(mac) else { return Ok(self.stored(mac)?.to_vec()) };
+        let data = compressed.expand(self.kind, self.id(mac))?;
+        mac.charge(Work::ExpandedByte, data.len());
+        Ok(data)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod chain;
 mod check_load;
+mod compression;
 mod editing;
 mod inquiry;
 mod loading;
@@ -17,6 +18,7 @@ pub(crate) use chain::{
     close_all, close_res_file, home_file, ids_in_current_file, open_application, open_for_reading,
     open_system_file,
 };
+pub(crate) use compression::expanded_data;
 pub(crate) use inquiry::{list_resources, resource_info};
 pub(crate) use loading::{
     detach_resource, get_named_resource, get_resource, load_resource, release_or_dispose,
@@ -46,6 +48,9 @@ const RES_ERR_PROC: Ptr<ProcPtr> = Ptr::at(0xAF2);
 /// Set for one call, which then heeds `TMP_RES_LOAD` in place of `RES_LOAD`.
 const ROM_MAP_INSERT: Ptr<bool> = Ptr::at(0xB9E);
 const TMP_RES_LOAD: Ptr<bool> = Ptr::at(0xB9F);
+
+/// A fork's offsets reach no further.
+const LARGEST_RESOURCE: u32 = 0xFF_FFFF;
 
 pub(crate) const RESOURCE_NOT_FOUND: OsErr = OsErr(-192);
 const FILE_NOT_OPEN: OsErr = OsErr(-193);

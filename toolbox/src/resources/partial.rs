@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::chain::entry_of;
 use super::editing::unprotected;
 use super::map::Entry;
-use super::{ResStatus, writing};
+use super::{LARGEST_RESOURCE, ResStatus, writing};
 use crate::files;
 use crate::prelude::*;
 
@@ -23,11 +23,8 @@ const RESOURCE_IN_MEMORY: OsErr = OsErr(-188);
 const WRITING_PAST_END: OsErr = OsErr(-189);
 const OUT_OF_BOUNDS: OsErr = OsErr(-190);
 
-/// A fork's offsets reach no further.
-const LARGEST_RESOURCE: i32 = 0xFF_FFFF;
-
 fn part(offset: i32, count: i32) -> Trap<Range<usize>> {
-    if offset < 0 || count < 0 || offset.saturating_add(count) > LARGEST_RESOURCE {
+    if offset < 0 || count < 0 || offset.saturating_add(count) > LARGEST_RESOURCE as i32 {
         return Err(OUT_OF_BOUNDS.into());
     }
     Ok(offset as usize..(offset + count) as usize)
@@ -44,9 +41,13 @@ fn read_partial_resource(
     buffer: Ptr,
     count: i32,
 ) -> Trap {
-    let entry = entry_of(mac, handle)?;
-    let bytes = entry.stored(mac)?.get(part(offset, count)?).ok_or(OUT_OF_BOUNDS)?.to_vec();
-    mac.write_bytes(buffer, &bytes);
+    let (entry, part) = (entry_of(mac, handle)?, part(offset, count)?);
+    let bytes = if entry.compressed(mac).is_some() {
+        entry.data(mac)?.get(part).map(<[u8]>::to_vec)
+    } else {
+        entry.stored(mac)?.get(part).map(<[u8]>::to_vec)
+    };
+    mac.write_bytes(buffer, &bytes.ok_or(OUT_OF_BOUNDS)?);
     mac.charge(Work::FileByte, count);
     warn_if_loaded(mac, entry)
 }
@@ -60,21 +61,22 @@ fn write_partial_resource(
 ) -> Trap {
     let (entry, part) = (unprotected(mac, handle)?, part(offset, count)?);
     let (span, bytes) = (entry.span(mac)?, mac.read_bytes(buffer, count as u32));
-    if part.end <= span.len() {
+    if part.end <= span.len() && entry.compressed(mac).is_none() {
         files::write_fork(mac, entry.map.ref_num(mac), span.start + part.start, &bytes)?;
         mac.charge(Work::FileByte, count);
         return warn_if_loaded(mac, entry);
     }
-    let mut data = entry.stored(mac)?.to_vec();
-    data.resize(part.start, 0);
-    data.extend(bytes);
+    let mut data = entry.data(mac)?;
+    let grows = part.end > data.len();
+    data.resize(data.len().max(part.end), 0);
+    data[part].copy_from_slice(&bytes);
     writing::store(mac, entry.map, vec![(entry, data)])?;
-    Err(WRITING_PAST_END.into())
+    if grows { Err(WRITING_PAST_END.into()) } else { warn_if_loaded(mac, entry) }
 }
 
 fn set_resource_size(mac: &mut Mac, handle: Handle, size: i32) -> Trap {
     let entry = unprotected(mac, handle)?;
-    let mut data = entry.stored(mac)?.to_vec();
+    let mut data = entry.data(mac)?;
     data.resize(part(0, size)?.end, 0);
     writing::store(mac, entry.map, vec![(entry, data)])?;
     warn_if_loaded(mac, entry)

@@ -196,14 +196,6 @@ fn refusals_have_their_documented_codes() {
 }
 
 #[test]
-fn a_compressed_resource_stops_the_run_by_name() {
-    let data = [0xA8, 0x9F, 0x65, 0x72, 0, 18, 8, 1].to_vec();
-    let mac = &mut with([Resource { attributes: 1, ..Resource::new(TEXT, 5, data) }]);
-    let stop = format!("{:?}", get_resource(mac, TEXT, 5).unwrap_err());
-    assert!(stop.contains("'TEXT' 5 is compressed"), "{stop}");
-}
-
-#[test]
 fn part_of_a_resource_is_read_and_written_in_its_file() {
     fn partial(
         mac: &mut Mac,

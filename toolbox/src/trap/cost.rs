@@ -50,6 +50,7 @@ work! {
     ResourceExamined,
     FileTransfer,
     FileByte,
+    ExpandedByte,
     CatalogSearch,
     CatalogRecord,
     DiskBlockAllocated,
