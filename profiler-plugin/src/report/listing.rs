@@ -28,15 +28,13 @@ impl<'a> Listing<'a> {
             study,
             starts: starts.collect(),
             callees: BTreeMap::new(),
-            waiters: BTreeSet::new(),
+            waiters: study.waiters(),
         };
         for node in &recording.nodes {
             let Some(caller) = node.parent.map(|parent| recording[parent].routine) else {
                 continue;
             };
-            if study.kind(node.routine) == Kind::Idle {
-                listing.waiters.insert(caller);
-            } else if let Some(site) = node.call_site {
+            if let Some(site) = node.call_site.filter(|_| study.kind(node.routine) != Kind::Idle) {
                 listing.callees.entry((caller, site)).or_default().insert(node.routine);
             }
         }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use wildmatch::WildMatch;
 
+use crate::recording::Routine;
 use crate::{Error, Recording, RoutineName};
 
 /// Which routines a report counts, and which rows it shows.
@@ -49,6 +50,10 @@ impl ReportOptions {
         unmatched_pattern
             .or(unmatched_routine)
             .map_or(Ok(()), |text| Err(RoutineName::new(text).not_among(names())))
+    }
+
+    pub(super) fn counts_as_idle(&self, routine: &Routine) -> bool {
+        self.idle.iter().any(|text| RoutineName::new(text).matches(&routine.name, routine.place))
     }
 }
 

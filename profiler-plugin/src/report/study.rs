@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use super::options::{Limit, ReportOptions, Sort};
 use super::reshape;
@@ -59,6 +60,19 @@ impl<'a> Study<'a> {
         printable(&self.recording[thread].name)
     }
 
+    /// The routines whose instructions hold idle time: those with a polling loop, and those that the
+    /// options name. Filters move a wait to another caller, but not its instructions.
+    pub(crate) fn waiters(&self) -> BTreeSet<RoutineId> {
+        let whole = self.whole;
+        let waits = whole
+            .nodes
+            .iter()
+            .filter(|node| whole[node.routine].kind == Kind::Idle && node.own.cycles > 0);
+        let polling = waits.filter_map(|node| Some(whole[node.parent?].routine));
+        let routines = (0..whole.routines.len()).map(RoutineId::at);
+        polling.chain(routines.filter(|&id| self.options.counts_as_idle(&whole[id]))).collect()
+    }
+
     /// The rows' own cycles.
     pub(crate) fn split_of(&self, rows: &[Row]) -> Split {
         rows.iter().map(|row| Split::of(self.kind(row.routine), row.own.cycles)).sum()
@@ -106,12 +120,20 @@ impl<'a> Study<'a> {
         rows.sort_by_key(|row| (Reverse(key(row)), self.name(row.routine)));
     }
 
-    fn weight(&self, row: &Row) -> u64 {
+    /// The row's figure in the column that rows are sorted and cut by.
+    pub(crate) fn weight(&self, row: &Row) -> u64 {
         match self.options.sort {
             Sort::Calls => row.calls,
             Sort::Total => row.total.total(),
             Sort::Own | Sort::Name => row.own.cycles,
         }
+    }
+
+    /// What a row's weight is a share of, among `rows`.
+    pub(crate) fn whole_weight(&self, rows: &[Row]) -> u64 {
+        let part =
+            |row: &Row| if self.options.sort == Sort::Calls { row.calls } else { row.own.cycles };
+        rows.iter().map(part).sum()
     }
 
     /// Applies `top` and `cutoff`, or else the report's own cutoff.
@@ -120,9 +142,7 @@ impl<'a> Study<'a> {
         rows: Vec<Row>,
         usual_cutoff: Option<Limit>,
     ) -> Selection<Row> {
-        let part =
-            |row: &Row| if self.options.sort == Sort::Calls { row.calls } else { row.own.cycles };
-        let whole = rows.iter().map(part).sum();
+        let whole = self.whole_weight(&rows);
         select(rows, self.options.top, self.options.cutoff.or(usual_cutoff), whole, |row| {
             self.weight(row)
         })

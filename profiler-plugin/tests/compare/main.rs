@@ -1,6 +1,7 @@
-//! Comparisons of recordings that are written out here, so that every figure is known.
+//! Comparisons and reports of recordings that are written out here, so that every figure is known.
 
 mod gates;
 mod matching;
 mod outputs;
+mod reports;
 mod support;

@@ -5,7 +5,7 @@ use profiler_plugin::compare::Comparison;
 use profiler_plugin::recording::SampledFrame;
 use profiler_plugin::report::{Format, ReportOptions};
 
-use crate::support::{run, written};
+use crate::support::{line, run, written};
 
 fn pair() -> [Recording; 2] {
     [
@@ -16,12 +16,6 @@ fn pair() -> [Recording; 2] {
 
 fn plain([base, new]: &[Recording; 2], format: Format) -> String {
     written(base, new, format, &ReportOptions::default())
-}
-
-/// The line that ends in `name`, with single spaces.
-fn line(text: &str, name: &str) -> String {
-    let line = text.lines().find(|line| line.ends_with(name)).unwrap_or_else(|| panic!("{text}"));
-    line.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[test]

@@ -84,3 +84,9 @@ pub fn verdict(base: &Recording, new: &Recording, gate: &str) -> Verdict {
     let gate: Gate = gate.parse().unwrap();
     Comparison::new(base, new, &ReportOptions::default(), &[gate]).verdicts()[0].clone()
 }
+
+/// The line that ends in `name`, with single spaces.
+pub fn line(text: &str, name: &str) -> String {
+    let line = text.lines().find(|line| line.ends_with(name)).unwrap_or_else(|| panic!("{text}"));
+    line.split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use emu_core::{FrameLimit, Machine, Model};
 use fuzzing::{Pulse, Rng, mutate, mutate_text, pick};
 use mac_files::Volume;
+use profiler_plugin::compare::Comparison;
 use profiler_plugin::recording::Place;
 use profiler_plugin::report::{self, Format, ReportOptions, Sort};
 use profiler_plugin::symbols::Symbols;
@@ -21,7 +22,7 @@ fn project_file(path: &str) -> Vec<u8> {
     std::fs::read(format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
-fn write_every_report(recording: &Recording, random: &mut Rng, pulse: &Pulse) {
+fn any_options(recording: &Recording, random: &mut Rng) -> ReportOptions {
     let mut options = ReportOptions::default();
     if random.bool() {
         let names: Vec<_> = recording.routines.iter().map(|routine| routine.name.clone()).collect();
@@ -35,9 +36,27 @@ fn write_every_report(recording: &Recording, random: &mut Rng, pulse: &Pulse) {
         (options.all, options.per_thread) = (random.bool(), random.bool());
         options.subtract_overhead = random.bool();
     }
+    options
+}
+
+fn write_every_report(recording: &Recording, random: &mut Rng, pulse: &Pulse) {
+    let options = any_options(recording, random);
     for (format, name) in Format::all() {
         pulse.step(name);
-        report::write(recording, format, &options, &mut io::sink()).unwrap();
+        if let Err(error) = report::write(recording, format, &options, &mut io::sink()) {
+            assert_eq!((format, error.kind()), (Format::Firefox, io::ErrorKind::FileTooLarge));
+        }
+    }
+}
+
+fn write_every_comparison(mut sides: [&Recording; 2], random: &mut Rng, pulse: &Pulse) {
+    pulse.step("a comparison");
+    random.shuffle(&mut sides);
+    let options = any_options(sides[0], random);
+    let gates = ["5%", "PlayFrame=0", "CODE1+0x4=1%"].map(|gate| gate.parse().unwrap());
+    let comparison = Comparison::new(sides[0], sides[1], &options, &gates);
+    for format in Comparison::formats() {
+        comparison.write(format, &mut io::sink()).unwrap();
     }
 }
 
@@ -79,6 +98,7 @@ fn a_damaged_recording_is_refused_or_gives_every_report() {
         let text = String::from_utf8(project_file(&format!("tests/fixtures/{name}"))).unwrap();
         text.lines().flat_map(str::parse).collect::<Vec<Value>>()
     });
+    let sound = Recording::read(&project_file("tests/fixtures/bounce.vblp")).unwrap();
     let mut accepted = 0;
     fuzzing::run(20, |random, pulse| {
         let mut entries = pick(random, &files);
@@ -93,6 +113,7 @@ fn a_damaged_recording_is_refused_or_gives_every_report() {
         if let Ok(recording) = Recording::read(&bytes) {
             accepted += 1;
             write_every_report(&recording, random, pulse);
+            write_every_comparison([&sound, &recording], random, pulse);
         }
     });
     assert!(accepted > 0);

@@ -19,8 +19,15 @@ use crate::report::study::{Study, printable};
 /// Long stretches are cut into samples of about this part of the run, so the graph has their shape.
 const SLICES: u64 = 2000;
 const HEAVIEST_SAMPLE: u64 = i32::MAX as u64;
+/// Samples can weigh only so much, so a longer run needs ever more of them: here about 19,000.
+const MOST_DAYS: f64 = 60.0;
+const SECONDS_PER_DAY: f64 = 86_400.0;
 
 pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
+    if Cycles(study.split.total()).as_seconds() > MOST_DAYS * SECONDS_PER_DAY {
+        let message = format!("the Firefox export holds runs of up to {MOST_DAYS} guest days");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
     let slice = (study.split.total() / SLICES).clamp(1, HEAVIEST_SAMPLE);
     let mut profile = Profile::new(
         &heading::lines(study)[0],

@@ -65,7 +65,7 @@ pub(crate) fn calls(study: &Study) -> BTreeMap<(RoutineId, RoutineId), Call> {
         stack.truncate(step.depth);
         if let Some(&caller) = stack.last().filter(|_| node.calls + step.total.total() > 0) {
             let call = calls.entry((caller, node.routine)).or_default();
-            call.count += node.calls;
+            call.count += study.recording.calls(node);
             call.site = call.site.or(node.call_site);
             if !stack.contains(&node.routine) {
                 call.total += step.total;

@@ -127,7 +127,9 @@ function sourceOf({ files }, { code }) {
   let lineless = 0;
   for (const [, , , cycles, chain] of code) {
     if (chain.length === 0) lineless += cycles;
-    for (const [depth, [file, number]] of [...chain.entries()].reverse()) {
+    // A routine that is inlined into itself has the same line many times.
+    const distinct = [...new Map(chain.map((line) => [line.join(), line])).values()];
+    for (const [depth, [file, number]] of [...distinct.entries()].reverse()) {
       lineAt(file, number)[depth === 0 ? "cycles" : "extra"] += cycles;
       for (let near = number - LINES_OF_CONTEXT; near <= number + LINES_OF_CONTEXT; near++) {
         if (near in files[file].lines) lineAt(file, near);

@@ -72,7 +72,7 @@ fn tree(study: &Study) -> Value {
     let node = |step: walk::Step| {
         let node = &study.recording[step.node];
         let thread = walk::thread_of_root(study, step).unwrap_or_default();
-        json!([step.depth, node.routine, node.calls, node.own.cycles, thread])
+        json!([step.depth, node.routine, study.recording.calls(node), node.own.cycles, thread])
     };
     steps.map(node).collect()
 }

@@ -10,6 +10,7 @@ use crate::report::table::{Table, count, counted, share};
 use crate::report::{Sort, heading};
 
 const USUAL_ROUTINES: usize = 10;
+pub(super) const NO_INSTRUCTIONS: &str = "The recording has no counts by instruction.";
 
 pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
     heading::write(study, out)?;
@@ -20,7 +21,7 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
         .collect();
     routines.retain(|&(id, _)| !recording[id].instructions.is_empty());
     if routines.is_empty() {
-        return writeln!(out, "The recording has no counts by instruction.");
+        return writeln!(out, "{NO_INSTRUCTIONS}");
     }
     let order = |sum: &Instruction| if study.options.sort == Sort::Name { 0 } else { sum.cycles };
     routines.sort_by_key(|(id, sum)| (Reverse(order(sum)), study.name(*id)));

@@ -16,7 +16,7 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
         return writeln!(out, "The run took no snapshots. Run it with --snapshot-every FRAMES.");
     }
     let mut marks = recording.marks.iter().peekable();
-    for (snapshot, number) in recording.snapshots.iter().zip(1_u64..) {
+    for (snapshot, number) in recording.snapshots.iter().zip(1_usize..) {
         let rows = study.rows_of(snapshot.profile.iter().copied());
         let split = study.split_of(&rows);
         writeln!(
@@ -27,7 +27,8 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
             Cycles(snapshot.clock).as_seconds(),
             share(split.busy(), split.total()),
         )?;
-        while let Some(mark) = marks.next_if(|mark| mark.clock < snapshot.clock) {
+        let end = snapshot.clock + u64::from(number == recording.snapshots.len());
+        while let Some(mark) = marks.next_if(|mark| mark.clock < end) {
             writeln!(out, "Mark {} at frame {}", printable(&mark.name), mark.frame)?;
         }
         flat::table(study, &study.select_rows(rows, Some(Limit::ONE_PER_CENT))).write(out)?;

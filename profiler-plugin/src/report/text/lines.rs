@@ -1,12 +1,14 @@
 //! Cycles by source line.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
+use super::hotspots::NO_INSTRUCTIONS;
 use crate::report::heading;
 use crate::report::study::{Study, printable};
 use crate::report::table::{Table, count, counted, share};
+use crate::symbols::MACSBUG_ORIGIN;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct LineCost<'a> {
@@ -21,7 +23,10 @@ pub(crate) struct LineCost<'a> {
 pub(crate) fn costs<'a>(study: &'a Study) -> BTreeMap<&'a str, BTreeMap<u32, LineCost<'a>>> {
     let mut files = BTreeMap::<_, BTreeMap<_, LineCost>>::new();
     for instruction in study.recording.routines.iter().flat_map(|routine| &routine.instructions) {
-        for (depth, source) in instruction.source.iter().enumerate() {
+        // A routine that is inlined into itself has the same line many times.
+        let mut seen = BTreeSet::new();
+        let chain = instruction.source.iter().filter(|at| seen.insert((&at.file, at.line)));
+        for (depth, source) in chain.enumerate() {
             let line =
                 files.entry(source.file.as_str()).or_default().entry(source.line).or_default();
             *(if depth == 0 { &mut line.cycles } else { &mut line.inlined }) += instruction.cycles;
@@ -48,8 +53,7 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
         .collect();
     ranked.sort_by_key(|&(cycles, ..)| Reverse(cycles));
     let ranked = study.select(ranked, whole, |&(cycles, ..)| cycles);
-    let shown: std::collections::BTreeSet<_> =
-        ranked.shown.iter().map(|&(_, file, number)| (file, number)).collect();
+    let shown: BTreeSet<_> = ranked.shown.iter().map(|&(_, file, number)| (file, number)).collect();
 
     let mut table = Table::new(["Cycles", "Share", "Inlined here", "Line", "Source"]);
     let unless_zero = |number, text| if number > 0 { text } else { String::new() };
@@ -68,7 +72,7 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
             texts.filter(|_| ranked.hidden.is_empty()).into_iter().flat_map(|texts| texts.keys());
         let numbers =
             lines.keys().filter(|&&number| shown.contains(&(*file, number))).chain(context);
-        for &number in numbers.collect::<std::collections::BTreeSet<_>>() {
+        for &number in numbers.collect::<BTreeSet<_>>() {
             let line = lines.get(&number).copied().unwrap_or_default();
             let text =
                 texts.and_then(|texts| texts.get(&number)).map(String::as_str).or(line.function);
@@ -98,8 +102,11 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn why_none(study: &Study) -> String {
+    if study.recording.routines.iter().all(|routine| routine.instructions.is_empty()) {
+        return NO_INSTRUCTIONS.into();
+    }
     let cause = match study.recording.run.symbols.as_str() {
-        "" | "MacsBug names" => "the run had no ELF file".to_owned(),
+        "" | MACSBUG_ORIGIN => "the run had no ELF file".to_owned(),
         file => format!("{} has no DWARF for the code that ran", printable(file)),
     };
     format!(

@@ -38,8 +38,9 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
         "Trap, and its callers",
     ]);
     let mut rows = study.rows();
+    let whole_weight = study.whole_weight(&rows);
     rows.retain(|row| uses.contains_key(&row.routine));
-    let rows = study.select_rows(rows, None);
+    let rows = study.select(rows, whole_weight, |row| study.weight(row));
     for row in &rows.shown {
         table.short_row(figures(&mut uses[&row.routine].values()), study.name(row.routine));
         let mut callers: Vec<_> = uses[&row.routine]

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::recording::{Routine, SourceLine};
+use crate::recording::{Instruction, SourceLine};
 
 /// Cycles by chain of inlined lines. The empty chain has those with no line.
 pub(super) type Shares<'a> = Vec<(&'a [SourceLine], u64)>;
@@ -17,12 +17,12 @@ pub(super) struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    pub(super) fn new(routine: &'a Routine, own_cycles: u64) -> Self {
+    pub(super) fn new(instructions: &'a [Instruction], own_cycles: u64) -> Self {
         let mut lines = BTreeMap::<&[SourceLine], u64>::new();
-        for one in &routine.instructions {
+        for one in instructions {
             *lines.entry(&one.source).or_default() += one.cycles;
         }
-        // A polling loop's lines hold idle time too, and nothing says which lines those are.
+        // Options have taken some of its stacks away, and nothing says which lines those ran.
         if lines.values().sum::<u64>() > own_cycles {
             lines.clear();
         }
@@ -60,7 +60,6 @@ impl<'a> Pool<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::recording::Instruction;
 
     #[test]
     fn every_stack_and_every_line_keeps_its_sum() {
@@ -72,9 +71,9 @@ mod tests {
                 source: vec![SourceLine { line, ..SourceLine::default() }],
                 ..Instruction::default()
             });
-            let routine = Routine { instructions: instructions.collect(), ..Routine::default() };
+            let instructions: Vec<_> = instructions.collect();
             let mut left = by_line.iter().sum::<u64>() + random.u64(0..20);
-            let (mut pool, mut sums) = (Pool::new(&routine, left), vec![0; by_line.len()]);
+            let (mut pool, mut sums) = (Pool::new(&instructions, left), vec![0; by_line.len()]);
             while left > 0 {
                 let cycles = random.u64(1..=left);
                 let shares =

@@ -30,8 +30,12 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
     let mut builder = Builder::new(study);
     let mut nodes = vec![Vec::new(); recording.routines.len()];
     recording.nodes.iter().for_each(|node| nodes[node.routine.index()].push(node));
-    for (routine, mut nodes) in recording.routines.iter().zip(nodes) {
-        let mut pool = Pool::new(routine, nodes.iter().map(|node| node.own.cycles).sum());
+    let waiters = study.waiters();
+    for ((routine, mut nodes), id) in recording.routines.iter().zip(nodes).zip(0..) {
+        // A polling loop's lines hold idle time too, and nothing says which lines those are.
+        let waits = waiters.contains(&RoutineId(id));
+        let instructions = if waits { &[][..] } else { &routine.instructions };
+        let mut pool = Pool::new(instructions, nodes.iter().map(|node| node.own.cycles).sum());
         nodes.sort_by_key(|node| Reverse(node.own.cycles));
         for node in nodes {
             let cycles = node.own.cycles;

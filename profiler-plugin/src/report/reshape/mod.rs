@@ -3,13 +3,15 @@
 //! Cycles move between nodes and never change their kind, except to idle on request, so exact and
 //! modelled time stay apart.
 
+mod samples;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::options::{Patterns, ReportOptions};
+use crate::Recording;
 use crate::recording::{
-    Cost, Kind, Node, NodeId, Profile, Routine, RoutineId, Samples, ThreadId, Timeline,
+    Cost, Kind, Node, NodeId, Profile, Routine, RoutineId, SampledStack, ThreadId, Timeline,
 };
-use crate::{Recording, RoutineName};
 
 /// Where a node's figures go.
 #[derive(Clone, Copy)]
@@ -41,13 +43,10 @@ pub(super) fn reshape(old: &Recording, options: &ReportOptions) -> Recording {
     let (only, exclude) = (Patterns::new(&options.only), Patterns::new(&options.exclude));
     let is_profiled =
         |name: &str| (options.only.is_empty() || only.matcher()(name)) && !exclude.matcher()(name);
-    let idle: Vec<_> = options.idle.iter().map(|text| RoutineName::new(text)).collect();
     let by_routine = |test: &dyn Fn(&Routine) -> bool| old.routines.iter().map(test).collect();
     let rules = Rules {
         is_profiled: by_routine(&|routine| is_profiled(&routine.name)),
-        waits: by_routine(&|routine| {
-            idle.iter().any(|idle| idle.matches(&routine.name, routine.place))
-        }),
+        waits: by_routine(&|routine| options.counts_as_idle(routine)),
         is_dropped: by_routine(&|routine| options.subtract_overhead && routine.is_overhead),
     };
 
@@ -73,16 +72,19 @@ pub(super) fn reshape(old: &Recording, options: &ReportOptions) -> Recording {
         new.timeline = Timeline::default();
     }
     let names = |rule: &[bool]| -> BTreeSet<_> {
-        old.routines
-            .iter()
-            .zip(rule)
-            .filter(|&(_, &holds)| holds)
-            .map(|(routine, _)| routine.name.as_str())
-            .collect()
+        let named = old.routines.iter().zip(rule).filter(|&(_, &holds)| holds);
+        named.map(|(routine, _)| routine.name.as_str()).collect()
     };
-    move_samples(&mut new.samples, is_profiled, &names(&rules.waits), &names(&rules.is_dropped));
+    let mut waiting = names(&rules.waits);
+    if old.samples.stack == SampledStack::Shadow && !waiting.is_empty() {
+        new.samples = samples::without_waiting(old, |node| fates[node].waits());
+        waiting.clear();
+    }
+    samples::regroup(&mut new.samples, is_profiled, &waiting, &names(&rules.is_dropped));
+
+    let is_gone = gone(old, &fates);
     for (index, routine) in new.routines.iter_mut().enumerate().take(old.routines.len()) {
-        if !rules.is_profiled[index] || rules.is_dropped[index] {
+        if !rules.is_profiled[index] || rules.is_dropped[index] || is_gone[index] {
             *routine =
                 Routine { name: routine.name.clone(), kind: routine.kind, ..Routine::default() };
         }
@@ -90,7 +92,20 @@ pub(super) fn reshape(old: &Recording, options: &ReportOptions) -> Recording {
     new
 }
 
+/// By routine, whether it ran and all its nodes were dropped, as with a trampoline's helper.
+fn gone(old: &Recording, fates: &[Fate]) -> Vec<bool> {
+    let mut is_gone = vec![None; old.routines.len()];
+    for (node, fate) in old.nodes.iter().zip(fates) {
+        *is_gone[node.routine.index()].get_or_insert(true) &= matches!(fate, Fate::Dropped);
+    }
+    is_gone.into_iter().map(Option::unwrap_or_default).collect()
+}
+
 impl Fate {
+    fn waits(self) -> bool {
+        matches!(self, Self::Waits(..) | Self::Waiting(_))
+    }
+
     fn destination(self) -> Option<NodeId> {
         match self {
             Self::Kept(node) | Self::Merged(node) | Self::Waits(_, node) | Self::Waiting(node) => {
@@ -111,6 +126,9 @@ struct Tree {
 impl Tree {
     fn place(&mut self, node: &Node, parent: Option<Fate>, rules: &Rules) -> Fate {
         let (index, kind) = (node.routine.index(), self.new[node.routine].kind);
+        // A site in a routine that has been merged away is no place in the caller that is left.
+        let call_site = node.call_site.filter(|_| matches!(parent, Some(Fate::Kept(_))));
+        let node = &Node { call_site, ..*node };
         let parent = match parent {
             _ if rules.is_dropped[index] => return Fate::Dropped,
             Some(Fate::Dropped) => return Fate::Dropped,
@@ -121,7 +139,8 @@ impl Tree {
             let waiter = self.node(parent, node.routine, node);
             let idle =
                 self.stand_in(&format!("(idle in {})", self.new[node.routine].name), Kind::Idle);
-            return Fate::Waits(waiter, self.node(Some(waiter), idle, node));
+            let wait = self.node(Some(waiter), idle, &Node { call_site: None, ..*node });
+            return Fate::Waits(waiter, wait);
         }
         let routine = match kind {
             _ if rules.is_profiled[index] => node.routine,
@@ -141,10 +160,13 @@ impl Tree {
 
     fn node(&mut self, parent: Option<NodeId>, routine: RoutineId, like: &Node) -> NodeId {
         let Node { thread, call_site, .. } = *like;
-        *self.nodes.entry((parent, routine, thread)).or_insert_with(|| {
-            self.new.nodes.push(Node { parent, routine, thread, call_site, ..Node::default() });
+        let id = *self.nodes.entry((parent, routine, thread)).or_insert_with(|| {
+            self.new.nodes.push(Node { parent, routine, thread, ..Node::default() });
             NodeId::at(self.new.nodes.len() - 1)
-        })
+        });
+        let known = &mut self.new.nodes[id.index()].call_site;
+        *known = known.or(call_site);
+        id
     }
 
     fn stand_in(&mut self, name: &str, kind: Kind) -> RoutineId {
@@ -179,48 +201,4 @@ fn moved(fates: &[Fate], costs: impl Iterator<Item = Cost>) -> Profile {
         }
     }
     sums.into_values().collect()
-}
-
-/// A guest's stack knows its routines only by name.
-fn move_samples(
-    samples: &mut Samples,
-    is_profiled: impl Fn(&str) -> bool,
-    waiting: &BTreeSet<&str>,
-    dropped: &BTreeSet<&str>,
-) {
-    #[derive(Clone, Copy)]
-    enum Row {
-        Frame(usize),
-        Unprofiled,
-        Waiting,
-        Dropped,
-    }
-
-    let mut rows = Vec::with_capacity(samples.frames.len());
-    for index in 0..samples.frames.len() {
-        let frame = &mut samples.frames[index];
-        let row = match frame.parent.map_or(Row::Unprofiled, |parent| rows[parent as usize]) {
-            _ if dropped.contains(frame.name.as_str()) => Row::Dropped,
-            above @ (Row::Waiting | Row::Dropped) => above,
-            _ if waiting.contains(frame.name.as_str()) => Row::Waiting,
-            _ if is_profiled(&frame.name) => Row::Frame(index),
-            above => above,
-        };
-        rows.push(row);
-        let (entries, first_sample) = (std::mem::take(&mut frame.entries), frame.first_sample);
-        match row {
-            Row::Frame(row) if entries > 0 => {
-                let frame = &mut samples.frames[row];
-                frame.first_sample = if frame.entries == 0 {
-                    first_sample
-                } else {
-                    frame.first_sample.min(first_sample)
-                };
-                frame.entries += entries;
-            }
-            Row::Frame(_) => {}
-            Row::Unprofiled | Row::Waiting => samples.unprofiled += entries,
-            Row::Dropped => samples.dropped += entries,
-        }
-    }
 }
