@@ -92,7 +92,7 @@ fn a_build_that_quits_earlier_in_the_script_passes_no_gate() {
     folder.write("s", "wait call Step 2\nwait 100 frames\n");
     let options = "--base-symbols names --new-symbols names --script s --fail-over 5%";
     folder.run(&format!("compare twice.bin twice.bin {options}"));
-    folder.fail(3, &format!("compare twice.bin once.bin {options}")).says("before line 1");
+    folder.fail(3, &format!("compare twice.bin once.bin {options}")).says("before step 1");
 }
 
 #[test]

@@ -57,13 +57,10 @@ fn renumbered(recording: &Recording, rows: &[RoutineId]) -> Vec<Node> {
     let renumber = |node: &Node| {
         let routine = rows[node.routine.index()];
         // A call from `Draw` to `Draw.part.0` is the compiler's doing, and not a second call.
-        let is_continuation =
-            node.parent.map(|parent| recording[parent].routine).is_some_and(|caller| {
-                let name = &recording[node.routine].name;
-                rows[caller.index()] == routine
-                    && recording[caller].name == stem(&recording[caller])
-                    && name != stem(&recording[node.routine])
-            });
+        let caller = node.parent.map(|parent| recording[parent].routine);
+        let is_continuation = is_part(&recording[node.routine])
+            && caller
+                .is_some_and(|caller| caller != node.routine && rows[caller.index()] == routine);
         Node { routine, calls: if is_continuation { 0 } else { node.calls }, ..node.clone() }
     };
     recording.nodes.iter().map(renumber).collect()
@@ -80,6 +77,12 @@ fn is_nameless(routine: &Routine) -> bool {
 
 fn stem(routine: &Routine) -> &str {
     RoutineName::without_clone_suffix(&routine.name)
+}
+
+/// Whether GCC split it off a routine. Its other clones stand for the whole.
+fn is_part(routine: &Routine) -> bool {
+    let suffixes = &routine.name[stem(routine).len()..];
+    suffixes.contains(".part") || suffixes.contains(".cold")
 }
 
 /// Something that tells namesakes apart, and that a new build is likely to keep.

@@ -1,8 +1,9 @@
 //! When a gate is green.
 
 use profiler_plugin::Recording;
-use profiler_plugin::compare::Gate;
+use profiler_plugin::compare::{Comparison, Gate};
 use profiler_plugin::recording::Mark;
+use profiler_plugin::report::ReportOptions;
 
 use crate::support::{ending, run, verdict, warning_codes};
 
@@ -120,6 +121,26 @@ fn comments_and_blank_lines_do_not_make_another_script() {
     base.run.script = Some("wait idle\nquit\n".into());
     new.run.script = Some("# start\n  wait idle\n\nquit".into());
     assert!(warning_codes(&base, &new).is_empty());
+
+    let ended_before = |run: &Recording, line| {
+        let mut run = run.clone();
+        run.ending.as_mut().unwrap().script_line = Some(line);
+        run
+    };
+    assert!(warning_codes(&ended_before(&base, 2), &ended_before(&new, 4)).is_empty());
+    let other_steps = warning_codes(&ended_before(&base, 2), &ended_before(&new, 2));
+    assert_eq!(other_steps, ["different-ending"]);
+}
+
+#[test]
+fn trampolines_on_one_side_are_a_doubt_until_they_are_taken_out() {
+    let (plain, mut hooked) = (run(&[("Main", 9)]), run(&[("Main", 9), ("Main/Hook", 1)]));
+    hooked.routines[1].is_overhead = true;
+    let mut options = ReportOptions::default();
+    options.only = vec!["Main".into()];
+    assert_eq!(Comparison::new(&plain, &hooked, &options, &[]).warnings().count(), 1);
+    options.subtract_overhead = true;
+    assert_eq!(Comparison::new(&plain, &hooked, &options, &[]).warnings().count(), 0);
 }
 
 #[test]

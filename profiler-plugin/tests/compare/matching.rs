@@ -29,6 +29,14 @@ fn a_routine_and_its_clones_are_one_row_and_one_call() {
 }
 
 #[test]
+fn a_clone_that_is_a_whole_routine_is_called_and_its_part_is_not() {
+    let base = run(&[("Sort", 1), ("Sort/Sort.constprop.0", 1)]);
+    let new = run(&[("Sort.isra.0", 1), ("Sort.isra.0/Sort.part.0", 1)]);
+    let row = &json(&base, &new)["routines"][0];
+    assert_eq!([&row["base_calls"], &row["new_calls"]], [2, 1]);
+}
+
+#[test]
 fn namesakes_are_told_apart_by_their_files_wherever_they_lie() {
     let base = run(&[("Init@CODE1+$4@old\\a.c", 10), ("Init@CODE1+$8@old\\b.c", 200)]);
     let new = run(&[("Init@CODE1+$4@new\\b.c", 203), ("Init@CODE2+$8@new\\a.c", 11)]);

@@ -130,7 +130,10 @@ fn ending(recording: &Recording) -> String {
     if let Some(Ending { script_line: Some(line), .. }) = recording.ending
         && !is_span_closed
     {
-        text += &format!(" before line {line} of the script was done");
+        // Not by its line, which a comment would change.
+        let lines = recording.run.script.as_deref().unwrap_or_default().lines();
+        let step = lines.take(line).filter(|line| is_step(line)).count();
+        text += &format!(" before step {step} of the script was done");
     }
     if let Some(mark) = recording.run.options.to.as_ref().filter(|_| !is_span_closed) {
         text += &format!(" without the mark {mark}");
@@ -149,10 +152,14 @@ fn is_span_closed(recording: &Recording) -> bool {
     recording.run.options.to.as_ref().is_some_and(is_reached)
 }
 
+fn is_step(line: &str) -> bool {
+    line.trim_start().chars().next().is_some_and(|first| first != '#')
+}
+
 fn different_scripts(recordings: [&Recording; 2]) -> Option<Warning> {
     let steps = recordings.map(|recording| {
         let lines = recording.run.script.as_deref()?.lines().map(str::trim);
-        Some(lines.filter(|line| !line.is_empty() && !line.starts_with('#')).collect::<Vec<_>>())
+        Some(lines.filter(|line| is_step(line)).collect::<Vec<_>>())
     });
     let message = match steps {
         [base, new] if base == new => return None,
@@ -171,8 +178,8 @@ fn bounded_by_frames(recordings: [&Recording; 2]) -> Option<Warning> {
 }
 
 fn one_sided_overhead(studies: &[Study; 2]) -> Option<Warning> {
-    let [base, new] = studies.each_ref().map(|Study { recording, .. }| {
-        recording.nodes.iter().any(|node| recording[node.routine].is_overhead)
+    let [base, new] = studies.each_ref().map(|Study { whole, options, .. }| {
+        !options.subtract_overhead && whole.nodes.iter().any(|node| whole[node.routine].is_overhead)
     });
     let side = SIDES[usize::from(new)];
     let message =

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use inferno::flamegraph::color::PaletteMap;
 
 use super::tables;
-use crate::compare::{Comparison, stacks};
+use crate::compare::Comparison;
+use crate::compare::stacks::{self, Stack};
 use crate::recording::Routine;
 use crate::report::export::{flame, folded};
 use crate::report::table::MODELLED;
@@ -13,7 +14,6 @@ use crate::report::table::MODELLED;
 /// Each line has the base's cycles and then the new run's.
 pub(super) fn write_folded(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
     lines(comparison, 1, |routine| folded::frame(&routine.name))
-        .iter()
         .try_for_each(|(stack, [base, new])| writeln!(out, "{stack} {base} {new}"))
 }
 
@@ -24,32 +24,38 @@ pub(super) fn write_svg(comparison: &Comparison, out: &mut dyn Write) -> io::Res
     );
     let least = (comparison.busy().new / flame::FINEST).max(1);
     let stacks = lines(comparison, least, |routine| flame::frame(routine.kind, &routine.name));
-    flame::draw(&tables::headline(comparison), &key, stacks, PaletteMap::default(), out)
+    flame::draw(&tables::headline(comparison), &key, stacks.collect(), PaletteMap::default(), out)
 }
 
-/// A call with under `least` cycles in all on both sides counts as its caller's own.
+/// A call with under `least` cycles in all on both sides counts as its caller's own. Each line is
+/// made only when it is asked for, since together they can be far larger than the recordings.
 fn lines(
     comparison: &Comparison,
     least: u64,
     frame_of: impl Fn(&Routine) -> String,
-) -> Vec<(String, [u64; 2])> {
-    let mut lines: Vec<(String, [u64; 2])> = Vec::new();
-    // For each depth, the line that has the cycles of the stack that is open there.
+) -> impl Iterator<Item = (String, [u64; 2])> {
+    let mut shown: Vec<Stack> = Vec::new();
+    // For each depth, the stack of `shown` that has the cycles of the one that is open there.
     let mut open: Vec<usize> = Vec::new();
     for stack in stacks::of(comparison) {
         open.truncate(stack.depth);
-        let is_slight = stack.total.iter().all(|&total| total < least);
-        let caller = open.last().copied();
-        let index = caller.filter(|_| is_slight).unwrap_or_else(|| {
-            let thread = stack.thread.as_deref().map(folded::frame);
-            let above = caller.map(|caller| lines[caller].0.clone()).or(thread);
-            let frame = frame_of(&comparison.matching.routines()[stack.routine.index()]);
-            lines.push((above.into_iter().chain([frame]).collect::<Vec<_>>().join(";"), [0, 0]));
-            lines.len() - 1
-        });
-        lines[index].1.iter_mut().zip(stack.own).for_each(|(sum, own)| *sum += own);
-        open.push(index);
+        match open.last().filter(|_| stack.total.iter().all(|&total| total < least)) {
+            Some(&caller) => {
+                shown[caller].own.iter_mut().zip(stack.own).for_each(|(sum, own)| *sum += own);
+                open.push(caller);
+            }
+            None => {
+                open.push(shown.len());
+                shown.push(stack);
+            }
+        }
     }
-    lines.retain(|(_, cycles)| *cycles != [0, 0]);
-    lines
+
+    let (routines, mut frames) = (comparison.matching.routines(), Vec::new());
+    shown.into_iter().filter_map(move |stack| {
+        let thread = stack.thread.map(|name| folded::frame(&name) + ";");
+        frames.truncate(stack.depth);
+        frames.push(thread.unwrap_or_default() + &frame_of(&routines[stack.routine.index()]));
+        (stack.own != [0, 0]).then(|| (frames.join(";"), stack.own))
+    })
 }
