@@ -88,10 +88,12 @@ impl Recording {
                 Ok(Entry::Reset) => log.snapshots.clear(),
                 Ok(Entry::Interval { routines, nodes, snapshot }) => {
                     for (id, routine) in routines {
-                        match log.routines.get_mut(id.index()) {
-                            Some(known) => *known = routine.into_owned(),
-                            None => log.routines.push(routine.into_owned()),
+                        if id.index() == log.routines.len() {
+                            log.routines.push(Routine::default());
                         }
+                        let gap = || format!("in line {number}, the routines skip a number");
+                        let known = log.routines.get_mut(id.index());
+                        *known.ok_or_else(|| ReadError::Damaged(gap()))? = routine.into_owned();
                     }
                     log.nodes.extend_from_slice(&nodes);
                     log.snapshots.push(snapshot.into_owned());

@@ -51,6 +51,14 @@ fn a_killed_runs_log_reads_up_to_its_last_whole_snapshot() {
 }
 
 #[test]
+fn a_log_whose_routines_skip_a_number_is_damaged() {
+    let log = String::from_utf8(logged_run().1).unwrap();
+    let error =
+        Recording::read(log.replacen(r#""routines":[[0,"#, r#""routines":[[9,"#, 1).as_bytes());
+    assert!(matches!(error, Err(ReadError::Damaged(_))));
+}
+
+#[test]
 fn a_log_that_cannot_be_written_fails_the_run_only_at_its_end() {
     let shared = logging_profiler();
     shared.borrow_mut().log_to(Box::new(io::Cursor::new([0; 100])));
