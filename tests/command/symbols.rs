@@ -30,7 +30,7 @@ fn with_no_names_routines_are_places() {
 #[test]
 fn lists_and_link_maps_name_the_same_routines() {
     for text in [
-        "# notes\nCODE1+0x4 Start\nCODE1+0x8  Do nothing\n",
+        "# Version 2,3\nCODE1+0x4 Start\nCODE1+0x8  Do nothing\n",
         "\u{FEFF}code1+$4,Start\r\nCODE1+0X8;\"Do nothing\"\r\n",
         "Segment \"Main\" size=$00000C rsrcid=1 JTindex=$0000 #JTEnts=$0001\r\
          Start $000000 size=$000004 extern JT=$000022(A5) file=\"a.c.o\"\r\

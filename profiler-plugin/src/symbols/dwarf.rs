@@ -5,6 +5,7 @@
 //! and keep, of all that starts at 0, only what belongs to the function that is really there.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use gimli::{AttributeValue, BigEndian, DebuggingInformationEntry, EndianSlice, UnitRef};
 use object::read::elf::ElfFile32;
@@ -38,11 +39,10 @@ struct Line {
 struct Function {
     addresses: Range<u64>,
     name: Option<String>,
-    /// Each after the one that holds it.
-    inlined: Vec<InlinedCall>,
+    /// Each after the one that holds it. The pieces of a function share them.
+    inlined: Arc<[InlinedCall]>,
 }
 
-#[derive(Clone)]
 struct InlinedCall {
     addresses: Vec<Range<u64>>,
     name: Option<String>,
@@ -175,16 +175,20 @@ fn functions(
     line: impl Fn(u64, u64) -> Option<Line>,
 ) -> gimli::Result<Vec<Function>> {
     let mut found = Vec::<(_, _, Vec<InlinedCall>)>::new();
+    // The functions around the entry, as their depth and index: a lambda lies within its maker.
+    let mut open = Vec::<(isize, usize)>::new();
     let mut entries = unit.entries();
     while let Some(entry) = entries.next_dfs()? {
-        match (entry.tag(), found.last_mut()) {
+        while open.pop_if(|(depth, _)| *depth >= entry.depth()).is_some() {}
+        match (entry.tag(), open.last()) {
             (gimli::DW_TAG_subprogram, _) => {
                 let addresses = ranges(unit, entry)?;
                 if !addresses.is_empty() {
+                    open.push((entry.depth(), found.len()));
                     found.push((addresses, name(unit, entry)?, Vec::new()));
                 }
             }
-            (gimli::DW_TAG_inlined_subroutine, Some((.., inlined))) => {
+            (gimli::DW_TAG_inlined_subroutine, Some(&(_, function))) => {
                 let file = match entry.attr_value(gimli::DW_AT_call_file) {
                     Some(AttributeValue::FileIndex(index)) => Some(index),
                     _ => None,
@@ -192,6 +196,7 @@ fn functions(
                 let number =
                     entry.attr(gimli::DW_AT_call_line).and_then(|number| number.udata_value());
                 let site = file.zip(number).and_then(|(file, number)| line(file, number));
+                let (.., inlined) = &mut found[function];
                 inlined.push(InlinedCall {
                     addresses: ranges(unit, entry)?,
                     name: name(unit, entry)?,
@@ -206,6 +211,7 @@ fn functions(
             || name.as_ref().is_some_and(|name| at_zero.contains(name))
     });
     let pieces = found.into_iter().flat_map(|(addresses, name, inlined)| {
+        let inlined = Arc::<[_]>::from(inlined);
         addresses.into_iter().map(move |addresses| Function {
             addresses,
             name: name.clone(),
@@ -253,4 +259,37 @@ fn path<'a>(
         path = if is_absolute || path.is_empty() { part } else { format!("{path}/{part}") };
     }
     Ok(path.trim_start_matches("./").to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use gimli::SectionId;
+
+    use super::*;
+
+    #[test]
+    fn a_call_inlined_after_a_nested_function_belongs_to_the_outer_one() {
+        // A unit, a function and an inlined call. The last two have a first address and a length.
+        let abbreviations = [
+            &[1, 0x11, 1, 0, 0][..],
+            &[2, 0x2E, 1, 0x11, 0x01, 0x12, 0x0B, 0, 0],
+            &[3, 0x1D, 0, 0x11, 0x01, 0x12, 0x0B, 0, 0, 0],
+        ]
+        .concat();
+        let entry = |code, start, length| [code, 0, 0, 0, start, length];
+        let (outer, nested, inlined) = (entry(2, 0x20, 0x20), entry(2, 0x10, 8), entry(3, 0x24, 4));
+        let header = [0, 0, 0, 29, 0, 4, 0, 0, 0, 0, 4];
+        let info = [&header[..], &[1], &outer, &nested, &[0], &inlined, &[0, 0]].concat();
+
+        let dwarf = gimli::Dwarf::load(|id| match id {
+            SectionId::DebugAbbrev => gimli::Result::Ok(Reader::new(&abbreviations, BigEndian)),
+            SectionId::DebugInfo => Ok(Reader::new(&info, BigEndian)),
+            _ => Ok(Reader::new(&[], BigEndian)),
+        })
+        .unwrap();
+        let unit = dwarf.unit(dwarf.units().next().unwrap().unwrap()).unwrap();
+        let functions = functions(unit.unit_ref(&dwarf), &[], |_, _| None).unwrap();
+        let calls = functions.iter().map(|one| (one.addresses.start, one.inlined.len()));
+        assert_eq!(calls.collect::<Vec<_>>(), [(0x20, 1), (0x10, 0)]);
+    }
 }

@@ -20,7 +20,8 @@ pub(super) fn read(
 ) -> Result<Option<Vec<(Container, Symbol)>>, SymbolError> {
     let mut segments = BTreeMap::<i16, Vec<Symbol>>::new();
     let mut current = None;
-    for line in text.lines().map(str::trim) {
+    // A name list's comment may look like a line of `-l`.
+    for line in text.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
         if line.starts_with("Segment \"") {
             current = field(line, "rsrcid=").and_then(|id| id.parse().ok());
         } else if let Some((segment, symbol)) = current.zip(module(line)).or_else(|| location(line))
