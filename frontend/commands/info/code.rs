@@ -19,9 +19,11 @@ pub fn segments(resources: &ResourceFork) -> Vec<&Resource> {
 /// Told by what each runtime needs to set up its globals.
 pub fn compiler(resources: &ResourceFork) -> &'static str {
     let has = |kind: &[u8; 4]| resources.iter().any(|resource| resource.kind == ResType::new(kind));
-    // The segment of initial values, its signature, and the one by which the runtime knows a tool.
+    // The segment of initial values, its older and newer signatures, and the one by which the
+    // runtime knows a tool.
     let is_mpws = |segment: &&Resource| {
         segment.name.as_deref() == Some("%A5Init")
+            || segment.data.ends_with(b"%A5i")
             || segment.data.windows(4).any(|bytes| bytes == b"mpwd" || bytes == b"MPGM")
     };
     if has(b"RELA") {
@@ -83,6 +85,7 @@ mod tests {
         assert_eq!(compiler_of(&[data, zero]), "THINK C");
         assert_eq!(compiler_of(&[data, zero, (b"LSP ", 2000, &[])]), "THINK Pascal");
         assert_eq!(compiler_of(&[(b"CODE", 2, b"..mpwd")]), "MPW");
+        assert_eq!(compiler_of(&[(b"CODE", 2, b"..%A5i")]), "MPW");
         assert_eq!(compiler_of(&[(b"CODE", 2, b"......")]), "unknown");
     }
 }
