@@ -3,10 +3,9 @@
 use emu_core::Address;
 use emu_core::cpu::{Instruction, decode};
 use mac_files::{ResType, Resource, ResourceFork};
+use profiler_plugin::symbols::segment_header_bytes;
 
 const JUMP_TABLE: i16 = 0;
-/// What a far-model segment has in place of its first word.
-const FAR_HEADER: [u8; 2] = [0xFF, 0xFF];
 
 pub fn segments(resources: &ResourceFork) -> Vec<&Resource> {
     let is_segment =
@@ -49,8 +48,7 @@ pub fn trap_words(resources: &ResourceFork) -> Vec<u16> {
     for code in segments(resources).into_iter().map(|segment| &segment.data) {
         let word_at =
             |at: Address| code.get(at.get() as usize..).and_then(<[u8]>::first_chunk).copied();
-        let (mut offset, mut run) =
-            (if code.starts_with(&FAR_HEADER) { 40 } else { 4 }, Vec::new());
+        let (mut offset, mut run) = (segment_header_bytes(code), Vec::new());
         while offset < code.len() as u32 {
             let decoded =
                 decode(Address::new(offset), |at| word_at(at).map_or(0, u16::from_be_bytes));

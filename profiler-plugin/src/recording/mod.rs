@@ -7,6 +7,7 @@ mod check;
 mod code;
 mod file;
 mod history;
+mod labels;
 mod run;
 mod samples;
 mod totals;

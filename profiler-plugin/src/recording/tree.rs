@@ -146,9 +146,14 @@ impl Split {
         } += cycles;
     }
 
+    /// The part that comes from a model, and not from instructions that ran.
+    pub(crate) fn modelled(self) -> u64 {
+        self.toolbox + self.interrupt
+    }
+
     /// All but the waiting.
     pub fn busy(self) -> u64 {
-        self.program + self.toolbox + self.interrupt
+        self.program + self.modelled()
     }
 
     /// Every cycle.
@@ -173,6 +178,12 @@ impl Recording {
     /// The measured span, by kind of time.
     pub fn split(&self) -> Split {
         self.nodes.iter().map(|node| Split::of(self[node.routine].kind, node.own.cycles)).sum()
+    }
+
+    /// The laps that kept a profile, by kind of time.
+    pub(crate) fn split_of_kept_laps(&self) -> Split {
+        let costs = self.lap_profiles.iter().flat_map(|lap| &lap.profile);
+        costs.map(|cost| Split::of(self[self[cost.node].routine].kind, cost.own.cycles)).sum()
     }
 
     /// `node`, then its callers.
@@ -219,32 +230,5 @@ impl Recording {
             }
         }
         calls.into_iter().map(|((caller, callee), calls)| Edge { caller, callee, calls }).collect()
-    }
-
-    /// The name of each routine. Those that share one get their file, their segment or their place
-    /// after it, whichever first tells them apart.
-    pub fn labels(&self) -> Vec<String> {
-        let mut labels: Vec<_> = self.routines.iter().map(|routine| routine.name.clone()).collect();
-        let mut namesakes = BTreeMap::<_, Vec<_>>::new();
-        for (index, routine) in self.routines.iter().enumerate() {
-            namesakes.entry(&routine.name).or_default().push((index, routine));
-        }
-        for group in namesakes.values().filter(|group| group.len() > 1) {
-            let ways: [fn(&super::Routine) -> Option<String>; 3] =
-                [super::Routine::file_name, super::Routine::segment_name, |routine| {
-                    Some(routine.place?.to_string())
-                }];
-            let tells_apart = |way: &&fn(&super::Routine) -> Option<String>| {
-                let marks = group.iter().map(|(_, routine)| way(routine));
-                marks.collect::<std::collections::BTreeSet<_>>().len() == group.len()
-            };
-            let way = ways.iter().find(tells_apart).unwrap_or(&ways[2]);
-            for &(index, routine) in group {
-                if let Some(mark) = way(routine) {
-                    labels[index] = format!("{} ({mark})", routine.name);
-                }
-            }
-        }
-        labels
     }
 }

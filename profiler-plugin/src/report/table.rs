@@ -125,7 +125,7 @@ pub(crate) fn per_call(sum: u64, calls: u64) -> String {
 }
 
 pub(crate) fn is_modelled(cycles: Split) -> bool {
-    cycles.toolbox + cycles.interrupt > 0
+    cycles.modelled() > 0
 }
 
 /// Marks a figure that comes from these cycles, if any are modelled.

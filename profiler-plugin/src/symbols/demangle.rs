@@ -8,7 +8,7 @@ const LONGEST_CLASSIC_NAME: usize = 255;
 const LONGEST_READABLE_NAME: usize = 10_000;
 
 /// The C++ name that `name` stands for, or else `name`.
-pub fn demangle(name: &str) -> String {
+pub(super) fn demangle(name: &str) -> String {
     let readable = if name.starts_with("_Z") { of_gcc(name) } else { of_classic_compilers(name) };
     readable.unwrap_or_else(|| name.into())
 }

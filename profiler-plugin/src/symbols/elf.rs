@@ -8,15 +8,13 @@ use object::read::elf::{ElfFile32, ElfSection32, ElfSymbol32};
 use object::{Architecture, Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 
 use super::dwarf::DebugInfo;
-use super::{Lines, Symbol, SymbolError, Symbols};
+use super::segment::{FAR_HEADER_BYTES, NEAR_HEADER_BYTES};
+use super::{Symbol, SymbolError, Symbols, word};
 use crate::recording::{Container, Place, SourceLine};
 
 type File<'a> = ElfFile32<'a>;
 type Section<'a, 'b> = ElfSection32<'a, 'b>;
 
-/// Retro68 gives its first segment the near model's header, and the others the far model's.
-const FIRST_HEADER: u32 = 4;
-const LATER_HEADER: u32 = 40;
 const RELOCATED_BYTES: usize = 4;
 
 /// Where a section's bytes lie in the program.
@@ -43,13 +41,14 @@ impl Placement {
     }
 }
 
-struct LineTable {
+/// A table from code to source lines.
+pub(super) struct LineTable {
     placements: Vec<Placement>,
     debug: DebugInfo,
 }
 
-impl Lines for LineTable {
-    fn at(&self, place: Place) -> Vec<SourceLine> {
+impl LineTable {
+    pub(super) fn at(&self, place: Place) -> Vec<SourceLine> {
         let address = self.placements.iter().find_map(|placement| placement.address_of(place));
         address.map(|address| self.debug.lines_at(address)).unwrap_or_default()
     }
@@ -80,7 +79,7 @@ pub(super) fn load(program: &mut Symbols, name: &str, bytes: &[u8]) -> Result<()
     }
     program.replace(name, symbols);
     if debug.has_lines() {
-        program.set_lines(LineTable { placements, debug });
+        program.lines = Some(LineTable { placements, debug });
     }
     Ok(())
 }
@@ -94,10 +93,9 @@ fn placement(section: &Section, is_bare: bool) -> Option<Placement> {
             ".text" => 1,
             name => name.strip_prefix(".code")?.parse().ok()?,
         };
-        Place {
-            container: Container::segment(id),
-            offset: if id == 1 { FIRST_HEADER } else { LATER_HEADER },
-        }
+        // Retro68 gives its first segment the near model's header, and the others the far model's.
+        let offset = if id == 1 { NEAR_HEADER_BYTES } else { FAR_HEADER_BYTES };
+        Place { container: Container::segment(id), offset }
     };
     Some(Placement { start, address, length })
 }
@@ -186,10 +184,7 @@ fn routines(
 
 fn call_targets(code: &[u8], start: u32) -> BTreeSet<u64> {
     let start = Address::new(start);
-    let word_at = |at: Address| {
-        let word = code.get(at.bytes_from(start) as usize..).and_then(<[u8]>::first_chunk);
-        word.map_or(0, |&word| u16::from_be_bytes(word))
-    };
+    let word_at = |at: Address| word(code, at.bytes_from(start));
     let instructions =
         (0..code.len() as u32).step_by(2).map(|at| decode(start + at, word_at).instruction);
     let targets =

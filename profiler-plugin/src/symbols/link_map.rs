@@ -9,7 +9,7 @@
 
 use std::collections::BTreeMap;
 
-use super::starts::{entries, header_bytes};
+use super::segment::{entries, segment_header_bytes};
 use super::{Symbol, SymbolError, Symbols};
 use crate::recording::Container;
 
@@ -76,7 +76,7 @@ fn location(line: &str) -> Option<(i16, Symbol)> {
 fn shift(program: &Symbols, id: i16, modules: &[Symbol]) -> Result<u32, String> {
     let code =
         program.code(Container::segment(id)).ok_or(format!("the application has no CODE {id}"))?;
-    let header = header_bytes(Container::segment(id), code);
+    let header = segment_header_bytes(code);
     let jump_table = program.code(Container::segment(0)).unwrap_or_default();
     let mut starts: Vec<_> = modules.iter().map(|module| u64::from(module.bytes.start)).collect();
     starts.sort_unstable();

@@ -1,7 +1,7 @@
 //! A program's code, and what its routines are called.
 //!
-//! Names start as the MacsBug names in the code. Another source reads its file, checks it against
-//! [`Symbols::code`], and calls [`Symbols::replace`], and [`Symbols::set_lines`] if it has lines.
+//! Names start as the MacsBug names in the code. [`Symbols::load_elf`] and
+//! [`Symbols::load_text`] check a file against that code, and put its names in their place.
 
 mod demangle;
 mod dwarf;
@@ -10,15 +10,18 @@ mod file;
 mod link_map;
 mod macsbug;
 mod name_list;
+mod segment;
 pub(crate) mod starts;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-pub use demangle::demangle;
 pub use file::{SymbolError, is_elf};
+pub use segment::segment_header_bytes;
 
 use crate::recording::{Container, Place, SourceLine};
+use demangle::demangle;
+use elf::LineTable;
 
 pub(crate) const MACSBUG_ORIGIN: &str = "MacsBug names";
 
@@ -42,15 +45,9 @@ pub struct Symbol {
 
 impl Symbol {
     /// A routine whose name may be mangled. An empty range reaches to the next symbol.
-    pub fn new(name: &str, bytes: Range<u32>) -> Self {
+    fn new(name: &str, bytes: Range<u32>) -> Self {
         Self { name: demangle(name), bytes, file: None }
     }
-}
-
-/// A table from code to source lines.
-pub trait Lines: Send {
-    /// The line of the instruction at `place`, then those of the inlined calls that hold it.
-    fn at(&self, place: Place) -> Vec<SourceLine>;
 }
 
 /// The code and the names of one program.
@@ -63,7 +60,7 @@ pub struct Symbols {
     file: Option<String>,
     /// The containers that it covers.
     in_file: BTreeSet<Container>,
-    lines: Option<Box<dyn Lines>>,
+    lines: Option<LineTable>,
 }
 
 impl Symbols {
@@ -93,11 +90,6 @@ impl Symbols {
     /// The bytes of a resource, or for a bare program those of memory from address 0.
     pub fn code(&self, container: Container) -> Option<&[u8]> {
         self.code.get(&container).map(Vec::as_slice)
-    }
-
-    /// Every container that the program came with, in order.
-    pub fn containers(&self) -> impl Iterator<Item = Container> {
-        self.code.keys().copied()
     }
 
     /// Every named routine, in order.
@@ -133,7 +125,7 @@ impl Symbols {
 
     /// Takes the names from `file`, in place of those of each container that it covers. Of symbols
     /// that start together the first is kept, and each is cut short at the next.
-    pub fn replace(&mut self, file: &str, symbols: impl IntoIterator<Item = (Container, Symbol)>) {
+    fn replace(&mut self, file: &str, symbols: impl IntoIterator<Item = (Container, Symbol)>) {
         let mut by_container = BTreeMap::<_, Vec<_>>::new();
         for (container, symbol) in symbols {
             by_container.entry(container).or_default().push(symbol);
@@ -152,9 +144,10 @@ impl Symbols {
         }
         self.file = Some(file.into());
     }
+}
 
-    /// Takes source lines from `lines`.
-    pub fn set_lines(&mut self, lines: impl Lines + 'static) {
-        self.lines = Some(Box::new(lines));
-    }
+/// The word at an offset, or 0 past the end.
+fn word(code: &[u8], at: u32) -> u16 {
+    let bytes = code.get(at as usize..).and_then(<[u8]>::first_chunk);
+    bytes.map_or(0, |&bytes| u16::from_be_bytes(bytes))
 }

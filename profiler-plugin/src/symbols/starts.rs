@@ -9,12 +9,12 @@ use std::ops::Range;
 use emu_core::Address;
 use emu_core::cpu::{AddressRegister, Condition, Instruction, decode};
 
-use super::{Symbol, macsbug};
+use super::segment::{entries, segment_header_bytes};
+use super::{Symbol, macsbug, word};
 use crate::recording::Container;
 
 pub(crate) const LINK_A6: u16 = 0x4E56;
 const NOP: u16 = 0x4E71;
-const LOAD_SEG: u16 = 0xA9F0;
 
 /// What one container's code shows.
 #[derive(Default)]
@@ -34,7 +34,8 @@ impl Survey {
         survey.starts.extend(entries(container, jump_table.unwrap_or_default()));
         let names = macsbug::find(code);
         let mut gaps = Vec::new();
-        let mut start = header_bytes(container, code);
+        let is_segment = matches!(container, Container::Resource { kind, .. } if kind == *b"CODE");
+        let mut start = if is_segment { segment_header_bytes(code) } else { 0 };
         for name in &names {
             gaps.push(start.min(name.bytes.start)..name.bytes.start);
             start = name.bytes.end;
@@ -112,36 +113,4 @@ pub(crate) fn follows_exit(code: &[u8], at: u32) -> bool {
 /// An absolute target means nothing until the code is relocated.
 fn is_relative(code: &[u8], call: u32) -> bool {
     !matches!(word(code, call), 0x4EB8 | 0x4EB9)
-}
-
-fn word(code: &[u8], at: u32) -> u16 {
-    let bytes = code.get(at as usize..).and_then(<[u8]>::first_chunk);
-    bytes.map_or(0, |&bytes| u16::from_be_bytes(bytes))
-}
-
-pub(super) fn header_bytes(container: Container, code: &[u8]) -> u32 {
-    match container {
-        Container::Resource { kind: [b'C', b'O', b'D', b'E'], .. } => {
-            if word(code, 0) == 0xFFFF {
-                40
-            } else {
-                4
-            }
-        }
-        _ => 0,
-    }
-}
-
-/// The offsets in `container` that near and far entries lead to. CodeWarrior packs its entries
-/// elsewhere, so those show only when they are called.
-pub(super) fn entries(container: Container, code_0: &[u8]) -> impl Iterator<Item = u32> {
-    let entries = code_0.get(16..).unwrap_or_default().as_chunks::<8>().0;
-    entries.iter().filter_map(move |entry| {
-        let (segment, offset) = match [0, 2, 4, 6].map(|at| word(entry, at)) {
-            [offset, 0x3F3C, segment, LOAD_SEG] => (segment, u32::from(offset) + 4),
-            [segment, LOAD_SEG, high, low] => (segment, u32::from(high) << 16 | u32::from(low)),
-            _ => return None,
-        };
-        (container == Container::segment(segment as i16)).then_some(offset)
-    })
 }

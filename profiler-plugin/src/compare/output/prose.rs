@@ -4,21 +4,13 @@ use std::io::{self, Write};
 
 use super::tables;
 use crate::compare::Comparison;
-use crate::report::table::markdown;
+use crate::report::table::{Table, markdown};
 
 const USUAL_ROWS: usize = 20;
-const NO_CHANGE: &str = "No routine changed.";
 
 pub(super) fn write_text(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
     write_heading(comparison, out)?;
-    tables::summary(comparison).write(out)?;
-    writeln!(out)?;
-    let rows = comparison.digest(USUAL_ROWS);
-    if rows.shown.is_empty() && rows.hidden.is_empty() {
-        writeln!(out, "{NO_CHANGE}")?;
-    } else {
-        tables::routines(&rows).write(out)?;
-    }
+    write_tables(comparison, Table::write, out)?;
     writeln!(out, "\n{}", tables::legend())
 }
 
@@ -44,13 +36,20 @@ pub(super) fn write_markdown(comparison: &Comparison, out: &mut dyn Write) -> io
     for warning in comparison.warnings() {
         writeln!(out, "> **Warning:** {}\n", markdown(&warning.message))?;
     }
-    tables::summary(comparison).write_markdown(out)?;
+    write_tables(comparison, Table::write_markdown, out)?;
+    writeln!(out, "\n{}", markdown(&tables::legend()))
+}
+
+fn write_tables(
+    comparison: &Comparison,
+    write: fn(&Table, &mut dyn Write) -> io::Result<()>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    write(&tables::summary(comparison), out)?;
     writeln!(out)?;
     let rows = comparison.digest(USUAL_ROWS);
     if rows.shown.is_empty() && rows.hidden.is_empty() {
-        writeln!(out, "{NO_CHANGE}")?;
-    } else {
-        tables::routines(&rows).write_markdown(out)?;
+        return writeln!(out, "No routine changed.");
     }
-    writeln!(out, "\n{}", markdown(&tables::legend()))
+    write(&tables::routines(&rows), out)
 }

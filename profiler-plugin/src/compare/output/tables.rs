@@ -74,7 +74,7 @@ pub(super) fn totals(comparison: &Comparison) -> Vec<Total> {
         of_runs("Frames", exact, |run| run.frames),
     ];
     if runs.iter().all(|run| !run.laps.is_empty()) {
-        let made_of = runs.into_iter().map(kinds_in_laps).sum();
+        let made_of = runs.into_iter().map(Recording::split_of_kept_laps).sum();
         totals.extend([
             of_runs("Laps", exact, |run| run.laps.len() as u64),
             of_runs("Late laps", exact, late_laps),
@@ -95,12 +95,6 @@ pub(super) fn worst_lap(run: &Recording) -> u64 {
 
 fn mean_lap(run: &Recording) -> u64 {
     run.laps.iter().map(|lap| lap.cycles).sum::<u64>() / run.laps.len().max(1) as u64
-}
-
-/// Of those laps that kept a profile.
-fn kinds_in_laps(run: &Recording) -> Split {
-    let costs = run.lap_profiles.iter().flat_map(|lap| &lap.profile);
-    costs.map(|cost| Split::of(run[run[cost.node].routine].kind, cost.own.cycles)).sum()
 }
 
 pub(super) fn routines(rows: &Selection<&Change>) -> Table {

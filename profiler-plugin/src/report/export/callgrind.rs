@@ -22,7 +22,7 @@ events: Cycles Modelled Idle";
 
 pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "# callgrind format\nversion: 1\ncreator: vblprof")?;
-    writeln!(out, "cmd: {}\n{EVENTS}", heading::lines(study)[0])?;
+    writeln!(out, "cmd: {}\n{EVENTS}", heading::title(study))?;
     writeln!(out, "summary: {}", events(study.split))?;
     let mut writer = Writer { study, out, numbers: BTreeMap::new() };
     functions(study).iter().try_for_each(|(&id, function)| writer.function(id, function))
@@ -120,7 +120,7 @@ impl Writer<'_> {
     /// With the prefix `c`, it is the routine that the next call goes to.
     fn routine(&mut self, prefix: &str, id: RoutineId) -> io::Result<()> {
         let routine = &self.study.recording[id];
-        let object = routine.place.map_or(UNKNOWN.into(), |place| place.container.to_string());
+        let object = routine.segment_name().unwrap_or_else(|| UNKNOWN.into());
         self.name(&format!("{prefix}ob"), "object", &object)?;
         self.name(&format!("{prefix}fl"), "file", file(routine))?;
         self.name(&format!("{prefix}fn"), "function", self.study.name(id))
@@ -149,5 +149,5 @@ fn position(routine: &Routine, offset: Option<u32>) -> String {
 }
 
 fn events(cycles: Split) -> String {
-    format!("{} {} {}", cycles.total(), cycles.toolbox + cycles.interrupt, cycles.idle)
+    format!("{} {} {}", cycles.total(), cycles.modelled(), cycles.idle)
 }

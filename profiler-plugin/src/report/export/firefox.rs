@@ -30,7 +30,7 @@ pub(crate) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
     }
     let slice = (study.split.total() / SLICES).clamp(1, HEAVIEST_SAMPLE);
     let mut profile = Profile::new(
-        &heading::lines(study)[0],
+        &heading::title(study),
         ReferenceTimestamp::from_millis_since_unix_epoch(0.0),
         SamplingInterval::from_nanos(nanoseconds(slice)),
     );

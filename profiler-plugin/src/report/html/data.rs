@@ -11,6 +11,7 @@ use crate::recording::{FrameProfile, RoutineId};
 use crate::report::export::walk;
 use crate::report::listing::Listing;
 use crate::report::study::{Row, Study, printable};
+use crate::report::table::is_modelled;
 use crate::report::{Writer, heading, text};
 
 pub(super) fn of(study: &Study) -> io::Result<Value> {
@@ -27,13 +28,7 @@ pub(super) fn of(study: &Study) -> io::Result<Value> {
     });
     let routines: Value = routines.collect();
     let calls = walk::calls(study).into_iter().map(|((caller, callee), call)| {
-        json!([
-            caller,
-            callee,
-            call.count,
-            call.total.total(),
-            call.total.toolbox + call.total.interrupt
-        ])
+        json!([caller, callee, call.count, call.total.total(), call.total.modelled()])
     });
     let warnings = recording.warnings.iter().map(|warning| printable(&warning.message));
     Ok(json!({
@@ -61,7 +56,7 @@ fn row(row: &Row) -> Value {
         "calls": row.calls,
         "own": row.own.cycles,
         "total": row.total.total(),
-        "modelled": row.total.toolbox + row.total.interrupt,
+        "modelled": row.total.modelled(),
         "samples": row.samples,
     })
 }
@@ -108,13 +103,11 @@ fn laps(study: &Study) -> io::Result<Value> {
     let recording = &*study.recording;
     let laps = &recording.laps;
     let report = as_text(study, text::laps::write)?;
-    let profiles = recording.lap_profiles.iter().flat_map(|lap| &lap.profile).copied();
-    let made_of = study.split_of(&study.rows_of(profiles));
     Ok(json!({
         "cycles": laps.iter().map(|lap| lap.cycles).collect::<Value>(),
         "late": (0..laps.len()).filter(|&lap| laps[lap].late).collect::<Value>(),
         "framesAllowed": recording.run.options.lap_frames,
-        "isModelled": made_of.toolbox + made_of.interrupt > 0,
+        "isModelled": is_modelled(recording.split_of_kept_laps()),
         // The page has a heading of its own.
         "report": report.split_once("\n\n").map(|(_, rest)| rest),
     }))

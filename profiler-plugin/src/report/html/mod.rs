@@ -20,7 +20,7 @@ const SCRIPTS: [&str; 6] = [
 
 pub(super) fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
     let page = Page {
-        title: &heading::lines(study)[0],
+        title: &heading::title(study),
         body: include_str!("report.html"),
         style: include_str!("report.css"),
         scripts: &SCRIPTS,

@@ -57,7 +57,7 @@ impl Page<'_> {
 }
 
 /// Keeps text from being read as markup, in an element or a quoted attribute.
-pub(crate) fn escape(text: &str) -> String {
+fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 

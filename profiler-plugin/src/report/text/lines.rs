@@ -11,16 +11,16 @@ use crate::report::table::{Table, count, counted, share};
 use crate::symbols::MACSBUG_ORIGIN;
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct LineCost<'a> {
+struct LineCost<'a> {
     /// Of the line's own instructions.
-    pub cycles: u64,
+    cycles: u64,
     /// Of the calls that were inlined here, which the lines of those functions count as well.
-    pub inlined: u64,
-    pub function: Option<&'a str>,
+    inlined: u64,
+    function: Option<&'a str>,
 }
 
 /// By file and line.
-pub(crate) fn costs<'a>(study: &'a Study) -> BTreeMap<&'a str, BTreeMap<u32, LineCost<'a>>> {
+fn costs<'a>(study: &'a Study) -> BTreeMap<&'a str, BTreeMap<u32, LineCost<'a>>> {
     let mut files = BTreeMap::<_, BTreeMap<_, LineCost>>::new();
     for instruction in study.recording.routines.iter().flat_map(|routine| &routine.instructions) {
         // A routine that is inlined into itself has the same line many times.

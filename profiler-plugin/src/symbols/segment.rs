@@ -1,0 +1,34 @@
+//! The header of a `CODE` resource, and the jump-table entries that lead into it.
+
+use super::word;
+use crate::recording::Container;
+
+pub(super) const NEAR_HEADER_BYTES: u32 = 4;
+pub(super) const FAR_HEADER_BYTES: u32 = 40;
+/// The first word of a far header.
+const FAR_SIGNATURE: u16 = 0xFFFF;
+/// The four sizes at the start of `CODE 0`.
+const TABLE_HEADER_BYTES: usize = 16;
+const PUSH_WORD: u16 = 0x3F3C;
+const LOAD_SEG: u16 = 0xA9F0;
+
+/// The length of a `CODE` resource's header, in the near or the far model.
+pub fn segment_header_bytes(segment: &[u8]) -> u32 {
+    if word(segment, 0) == FAR_SIGNATURE { FAR_HEADER_BYTES } else { NEAR_HEADER_BYTES }
+}
+
+/// The offsets in `container` that near and far entries lead to. CodeWarrior packs its entries
+/// elsewhere, so those show only when they are called.
+pub(super) fn entries(container: Container, code_0: &[u8]) -> impl Iterator<Item = u32> {
+    let entries = code_0.get(TABLE_HEADER_BYTES..).unwrap_or_default().as_chunks::<8>().0;
+    entries.iter().filter_map(move |entry| {
+        let (segment, offset) = match [0, 2, 4, 6].map(|at| word(entry, at)) {
+            [offset, PUSH_WORD, segment, LOAD_SEG] => {
+                (segment, u32::from(offset) + NEAR_HEADER_BYTES)
+            }
+            [segment, LOAD_SEG, high, low] => (segment, u32::from(high) << 16 | u32::from(low)),
+            _ => return None,
+        };
+        (container == Container::segment(segment as i16)).then_some(offset)
+    })
+}
