@@ -33,7 +33,8 @@ const SOURCES: &[Source] = &[
         Ok(if admits(mask, what::ACTIVATE) { windows::activate_event(mac, remove) } else { None })
     },
     os_event,
-    |mac, mask, _| if admits(mask, what::UPDATE) { windows::update_event(mac) } else { Ok(None) },
+    // Windows that have a picture are drawn whatever the mask, and splash screens count on it.
+    |mac, mask, _| Ok(windows::update_event(mac)?.filter(|_| admits(mask, what::UPDATE))),
     crate::apple_events::high_level_event,
 ];
 

@@ -119,16 +119,19 @@ fn a_visible_region_that_the_application_widened_survives_an_update() {
 }
 
 #[test]
-fn a_window_with_a_picture_is_updated_without_an_event() {
+fn a_window_with_a_picture_is_updated_without_an_event_whatever_the_mask() {
     let (mut mac, window) = black_window();
     qd::clip_rect(&mut mac, LOCAL).unwrap();
     let picture = qd::open_picture(&mut mac, LOCAL).unwrap();
     qd::erase_rect(&mut mac, Rect::new(2, 0, 4, 1)).unwrap();
     qd::close_picture(&mut mac).unwrap();
     mac.trap::<()>(SET_WINDOW_PIC, (window, picture));
-    mac.trap::<()>(INVAL_RECT, (LOCAL,));
-    assert_eq!(next_event(&mut mac, 1 << what::UPDATE), None);
-    assert_eq!(row(&mac, 100, 100..106), "##..##");
+    for mask in [1 << what::UPDATE, 1 << what::MOUSE_DOWN] {
+        qd::paint_rect(&mut mac, LOCAL).unwrap();
+        mac.trap::<()>(INVAL_RECT, (LOCAL,));
+        assert_eq!(next_event(&mut mac, mask), None);
+        assert_eq!(row(&mac, 100, 100..106), "##..##");
+    }
 }
 
 #[test]
