@@ -3,6 +3,7 @@
 use mac_files::Resource;
 
 use super::*;
+use crate::memory;
 use crate::quickdraw::{self as qd, mode};
 use crate::testing::code;
 use crate::windows::tests::{desktop_with, row, screen};
@@ -282,6 +283,9 @@ fn damaged_strikes_and_wild_settings_draw_without_a_panic() {
 #[test]
 fn every_built_in_strike_can_be_shown_to_the_guest_again_and_again() {
     let mac = &mut blank_page([]);
+    // What is left is the system heap of a Mac with 1 MB.
+    let system = mac.read(memory::SYS_ZONE);
+    memory::in_zone(mac, system, |mac| memory::new_ptr::<u8>(mac, 128 << 10)).unwrap();
     let metrics = mac.place([0; 5]).cast::<font::FontMetrics>();
     for family in [2, 3, 4, 20, 21, 22, 2] {
         for size in [9, 10, 12, 14, 18, 20, 24] {

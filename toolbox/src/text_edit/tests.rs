@@ -276,8 +276,11 @@ fn cutting_from_no_record_leaves_the_scrap_alone() {
 fn a_style_record_grows_though_locked_high_in_the_heap() {
     let (mac, te) = &mut editing(&"ab".repeat(50), true);
     let styles: Ptr = mac.trap(TE_DISPATCH, (*te, 4_u16));
-    mac.os_trap(MOVE_H_HI, 0, styles);
-    mac.os_trap(H_LOCK, 0, styles);
+    let fence = new_handle::<u8>(mac, 0).unwrap().master().cast();
+    for master in [fence, styles] {
+        mac.os_trap(MOVE_H_HI, 0, master);
+        mac.os_trap(H_LOCK, 0, master);
+    }
     for start in (0..100).step_by(2) {
         te_set_select(mac, start, start + 1, *te).unwrap();
         set_style(mac, DO_FACE, BOLD, *te);
