@@ -28,6 +28,13 @@ impl Volume {
         })
     }
 
+    /// Each of the [`applications`](Self::applications), or why it cannot be launched.
+    pub fn open_applications(
+        &self,
+    ) -> impl Iterator<Item = Result<Application<'_>, ApplicationError>> {
+        self.applications().map(launchable)
+    }
+
     /// The application whose path is `wanted` or, failing that, ends with it. With no `wanted`,
     /// the only one that can run.
     pub fn application(&self, wanted: Option<&str>) -> Result<Application<'_>, ApplicationError> {

@@ -2,6 +2,7 @@
 
 mod code;
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use anyhow::Result;
@@ -26,8 +27,8 @@ pub fn info(Info { file, app }: &Info) -> Result<Status> {
             why.replace("\n  Use `vblprof info` to list what it does hold.", "")
         )?;
     } else {
-        for (path, _) in volume.applications() {
-            match volume.application(Some(path)) {
+        for application in volume.open_applications() {
+            match application {
                 Ok(application) => describe_application(&mut text, &application)?,
                 Err(error) => writeln!(text, "\n{error}")?,
             }
@@ -83,9 +84,10 @@ fn describe_application(text: &mut String, application: &Application) -> Result<
         writeln!(text, "  Damaged        {kind} {id}")?;
     }
     writeln!(text, "  Segment     Bytes  Names")?;
+    let mut names = BTreeMap::<_, usize>::new();
+    symbols.iter().for_each(|(holder, _)| *names.entry(holder).or_default() += 1);
     for segment in code::segments(resources) {
-        let names =
-            symbols.iter().filter(|&(holder, _)| holder == Container::segment(segment.id)).count();
+        let names = names.get(&Container::segment(segment.id)).unwrap_or(&0);
         let title = segment.name.as_deref().unwrap_or_default();
         let row = format!("  CODE {:<4} {:7} {names:6}  {title}", segment.id, segment.data.len());
         writeln!(text, "{}", row.trim_end())?;

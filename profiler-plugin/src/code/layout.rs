@@ -27,7 +27,7 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn new(container: Container, code: Vec<u8>, symbols: &Symbols) -> Self {
-        let mut survey = Survey::of(container, &code, symbols.code(Container::segment(0)));
+        let mut survey = Survey::of(container, &code, symbols.entries(container));
         let from_file = symbols.in_file(container);
         let named = from_file.map_or(std::mem::take(&mut survey.named), <[_]>::to_vec);
 
@@ -67,7 +67,7 @@ impl Layout {
         let follows_header = || self.pieces.range(..start).all(|(&earlier, _)| earlier == 0);
         let has_run = self.pieces[&start].routine.is_some();
         !self.knows_starts
-            && (!has_run && follows_header() || self.survey.can_part(&self.code, start, offset))
+            && (!has_run && follows_header() || self.survey.can_part(&self.code, offset))
     }
 
     /// Cuts the piece at `start` in two. A MacsBug name marks an end, so it goes with the second.

@@ -9,7 +9,7 @@
 
 use std::collections::BTreeMap;
 
-use super::segment::{entries, segment_header_bytes};
+use super::segment::segment_header_bytes;
 use super::{Symbol, SymbolError, Symbols};
 use crate::recording::Container;
 
@@ -77,7 +77,6 @@ fn shift(program: &Symbols, id: i16, modules: &[Symbol]) -> Result<u32, String> 
     let code =
         program.code(Container::segment(id)).ok_or(format!("the application has no CODE {id}"))?;
     let header = segment_header_bytes(code);
-    let jump_table = program.code(Container::segment(0)).unwrap_or_default();
     let mut starts: Vec<_> = modules.iter().map(|module| u64::from(module.bytes.start)).collect();
     starts.sort_unstable();
     let last = modules
@@ -92,7 +91,7 @@ fn shift(program: &Symbols, id: i16, modules: &[Symbol]) -> Result<u32, String> 
     let is_listed = |entry: u32| {
         entry.checked_sub(shift).is_some_and(|at| starts.binary_search(&at.into()).is_ok())
     };
-    match entries(Container::segment(id), jump_table).find(|&entry| !is_listed(entry)) {
+    match program.entries(Container::segment(id)).iter().find(|&&entry| !is_listed(entry)) {
         Some(entry) => {
             Err(format!("the jump table enters CODE {id} at 0x{entry:X}, where it has no routine"))
         }

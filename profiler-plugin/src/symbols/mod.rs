@@ -54,6 +54,8 @@ impl Symbol {
 #[derive(Default)]
 pub struct Symbols {
     code: BTreeMap<Container, Vec<u8>>,
+    /// Where the jump table enters each segment.
+    entries: BTreeMap<Container, Vec<u32>>,
     /// In order, and never overlapping.
     symbols: BTreeMap<Container, Vec<Symbol>>,
     /// The file that the names came from, unless they are MacsBug names.
@@ -77,9 +79,9 @@ impl Symbols {
 
     fn of(code: impl IntoIterator<Item = (Container, Vec<u8>)>) -> Self {
         let mut symbols = Self { code: code.into_iter().collect(), ..Self::default() };
+        symbols.entries = segment::entries(symbols.code(Container::segment(0)).unwrap_or_default());
         for (&container, code) in &symbols.code {
-            let named =
-                starts::Survey::of(container, code, symbols.code(Container::segment(0))).named;
+            let named = starts::Survey::of(container, code, symbols.entries(container)).named;
             if !named.is_empty() {
                 symbols.symbols.insert(container, named);
             }
@@ -90,6 +92,11 @@ impl Symbols {
     /// The bytes of a resource, or for a bare program those of memory from address 0.
     pub fn code(&self, container: Container) -> Option<&[u8]> {
         self.code.get(&container).map(Vec::as_slice)
+    }
+
+    /// The offsets at which the jump table enters a container.
+    pub(crate) fn entries(&self, container: Container) -> &[u32] {
+        self.entries.get(&container).map_or(&[], Vec::as_slice)
     }
 
     /// Every named routine, in order.

@@ -1,5 +1,7 @@
 //! The header of a `CODE` resource, and the jump-table entries that lead into it.
 
+use std::collections::BTreeMap;
+
 use super::word;
 use crate::recording::Container;
 
@@ -17,18 +19,19 @@ pub fn segment_header_bytes(segment: &[u8]) -> u32 {
     if word(segment, 0) == FAR_SIGNATURE { FAR_HEADER_BYTES } else { NEAR_HEADER_BYTES }
 }
 
-/// The offsets in `container` that near and far entries lead to. CodeWarrior packs its entries
+/// By segment, the offsets that near and far entries lead to. CodeWarrior packs its entries
 /// elsewhere, so those show only when they are called.
-pub(super) fn entries(container: Container, code_0: &[u8]) -> impl Iterator<Item = u32> {
-    let entries = code_0.get(TABLE_HEADER_BYTES..).unwrap_or_default().as_chunks::<8>().0;
-    entries.iter().filter_map(move |entry| {
+pub(super) fn entries(code_0: &[u8]) -> BTreeMap<Container, Vec<u32>> {
+    let mut entries = BTreeMap::<_, Vec<_>>::new();
+    for entry in code_0.get(TABLE_HEADER_BYTES..).unwrap_or_default().as_chunks::<8>().0 {
         let (segment, offset) = match [0, 2, 4, 6].map(|at| word(entry, at)) {
             [offset, PUSH_WORD, segment, LOAD_SEG] => {
                 (segment, u32::from(offset) + NEAR_HEADER_BYTES)
             }
             [segment, LOAD_SEG, high, low] => (segment, u32::from(high) << 16 | u32::from(low)),
-            _ => return None,
+            _ => continue,
         };
-        (container == Container::segment(segment as i16)).then_some(offset)
-    })
+        entries.entry(Container::segment(segment as i16)).or_default().push(offset);
+    }
+    entries
 }

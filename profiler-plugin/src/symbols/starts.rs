@@ -9,7 +9,7 @@ use std::ops::Range;
 use emu_core::Address;
 use emu_core::cpu::{AddressRegister, Condition, Instruction, decode};
 
-use super::segment::{entries, segment_header_bytes};
+use super::segment::segment_header_bytes;
 use super::{Symbol, macsbug, word};
 use crate::recording::Container;
 
@@ -23,15 +23,15 @@ pub(crate) struct Survey {
     pub named: Vec<Symbol>,
     /// The starts of routines, named or not.
     pub starts: BTreeSet<u32>,
-    /// The offsets that each conditional branch ties together.
+    /// The stretches that conditional branches tie together, in order and apart.
     ties: Vec<Range<u32>>,
 }
 
 impl Survey {
-    /// `jump_table` is the application's `CODE 0`.
-    pub fn of(container: Container, code: &[u8], jump_table: Option<&[u8]>) -> Self {
+    /// The jump table enters it at `entries`.
+    pub fn of(container: Container, code: &[u8], entries: &[u32]) -> Self {
         let mut survey = Self::default();
-        survey.starts.extend(entries(container, jump_table.unwrap_or_default()));
+        survey.starts.extend(entries);
         let names = macsbug::find(code);
         let mut gaps = Vec::new();
         let is_segment = matches!(container, Container::Resource { kind, .. } if kind == *b"CODE");
@@ -44,11 +44,11 @@ impl Survey {
             survey.sweep(code, gap);
         }
         survey.starts.retain(|&start| (start as usize) < code.len() && start % 2 == 0);
-        survey.ties.sort_by_key(|tie| tie.start);
+        survey.join_ties();
 
         for (name, gap) in names.into_iter().zip(gaps) {
             let mut starts = survey.starts.range(gap.clone()).rev().copied();
-            let start = starts.find(|&start| survey.can_part(code, gap.start, start));
+            let start = starts.find(|&start| survey.can_part(code, start));
             survey.named.push(Symbol::new(&name.text, start.unwrap_or(gap.start)..name.bytes.end));
         }
         survey
@@ -84,13 +84,22 @@ impl Survey {
         }
     }
 
-    /// Whether the code from `start` up to `at`, a call's target, is a routine apart from that which
-    /// follows.
-    pub fn can_part(&self, code: &[u8], start: u32, at: u32) -> bool {
+    fn join_ties(&mut self) {
+        self.ties.sort_by_key(|tie| tie.start);
+        self.ties.dedup_by(|later, kept| {
+            let overlaps = later.start < kept.end;
+            if overlaps {
+                kept.end = kept.end.max(later.end);
+            }
+            overlaps
+        });
+    }
+
+    /// Whether the code before `at`, a call's target, is a routine apart from that which follows.
+    pub fn can_part(&self, code: &[u8], at: u32) -> bool {
         let before = &self.ties[..self.ties.partition_point(|tie| tie.start < at)];
-        let is_tied =
-            || before.iter().rev().take_while(|tie| tie.start >= start).any(|tie| tie.end > at);
-        word(code, at) == LINK_A6 || follows_exit(code, at) && !is_tied()
+        let is_tied = before.last().is_some_and(|tie| tie.end > at);
+        word(code, at) == LINK_A6 || follows_exit(code, at) && !is_tied
     }
 }
 
