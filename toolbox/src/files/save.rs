@@ -4,6 +4,7 @@
 //! disk.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -28,6 +29,8 @@ pub struct SaveReport {
     /// A message for each file that was set aside.
     pub warnings: Vec<String>,
 }
+
+type Failure = (PathBuf, io::Error);
 
 #[derive(Default)]
 pub(super) struct SaveFolder {
@@ -62,7 +65,7 @@ pub(crate) fn finish(mac: &mut Mac) -> SaveReport {
 
 /// The AppleDouble file of a path, in one of the conventions.
 pub(super) fn companion_of(path: &Path, prefix: &str) -> PathBuf {
-    let mut name = std::ffi::OsString::from(prefix);
+    let mut name = OsString::from(prefix);
     name.push(path.file_name().unwrap_or_default());
     path.with_file_name(name)
 }
@@ -113,56 +116,91 @@ impl SaveFolder {
     }
 
     /// Gives what could not be done, which is tried again the next time.
-    fn save(&mut self, catalog: &mut Catalog) -> Vec<(PathBuf, io::Error)> {
-        let mut failures = Vec::new();
+    fn save(&mut self, catalog: &mut Catalog) -> Vec<Failure> {
         if self.top.is_none() {
-            return failures;
+            return Vec::new();
         }
         catalog.changes.arrived.clear();
-        let mut stale_by_name = BTreeMap::<String, Vec<PathBuf>>::new();
-        for path in &catalog.changes.stale {
-            stale_by_name.entry(fold_case(path)).or_default().push(path.clone());
-        }
-        for item in std::mem::take(&mut catalog.changes.written) {
-            let path = catalog.saved_path(item);
-            let twins = stale_by_name.remove(&fold_case(&path)).unwrap_or_default();
-            let outcome = self.make_way(&path, &twins, &mut catalog.changes.stale);
-            let Ok(node) = catalog.node(item) else { continue };
-            if let Err(error) = outcome.and_then(|()| self.write(&path, node)) {
-                catalog.changes.written.insert(item);
-                failures.push((path, error));
+        let written = std::mem::take(&mut catalog.changes.written);
+        let written: BTreeMap<_, _> =
+            written.into_iter().map(|item| (catalog.saved_path(item), item)).collect();
+        let mut failures = self.match_cases(written.keys(), &mut catalog.changes.stale);
+        let (blocked, free) = written.into_iter().partition(|(path, item)| {
+            self.is_blocked(path, catalog.is_folder(*item), &catalog.changes.stale)
+        });
+        failures.extend(self.write_all(free, catalog));
+        // Until a moved file is safe under its new name, the old one is all there is.
+        if failures.is_empty() {
+            if let Err(error) = self.list_deletions(&catalog.changes.deleted) {
+                failures.push((DELETED_LIST.into(), error));
+            }
+            for path in std::mem::take(&mut catalog.changes.stale).into_iter().rev() {
+                failures.extend(self.remove(&path).err().map(|error| (path, error)));
             }
         }
-        // Until a moved file is safe under its new name, the old one is all there is.
-        if !failures.is_empty() {
-            return failures;
+        failures.extend(self.write_all(blocked, catalog));
+        failures
+    }
+
+    /// Renames each old copy whose path differs from a new one only in case. To some hosts the two
+    /// are one file, which removing the old copy would lose. Folders must come before their contents.
+    fn match_cases<'a>(
+        &mut self,
+        paths: impl Iterator<Item = &'a PathBuf>,
+        stale: &mut BTreeSet<PathBuf>,
+    ) -> Vec<Failure> {
+        let mut names = BTreeMap::<String, Vec<OsString>>::new();
+        for path in stale.iter() {
+            names.entry(fold_case(path)).or_default().extend(path.file_name().map(Into::into));
         }
-        if let Err(error) = self.list_deletions(&catalog.changes.deleted) {
-            failures.push((DELETED_LIST.into(), error));
-        }
-        for path in std::mem::take(&mut catalog.changes.stale).into_iter().rev() {
-            failures.extend(self.remove(&path).err().map(|error| (path, error)));
+        let mut failures = Vec::new();
+        for path in paths {
+            for name in names.remove(&fold_case(path)).unwrap_or_default() {
+                let twin = path.with_file_name(name);
+                if twin != *path && stale.contains(&twin) {
+                    let outcome = self.rename(&twin, path, stale);
+                    failures.extend(outcome.err().map(|error| (path.clone(), error)));
+                }
+            }
         }
         failures
     }
 
-    /// Takes a path that is in use again off the stale list. An old copy whose name differs only in
-    /// case goes now, since to some hosts it is the same file.
-    fn make_way(
-        &mut self,
-        path: &Path,
-        twins: &[PathBuf],
-        stale: &mut BTreeSet<PathBuf>,
-    ) -> io::Result<()> {
-        stale.remove(path);
-        for twin in twins.iter().filter(|&twin| twin != path) {
-            let inside = stale.range(twin.clone()..).take_while(|old| old.starts_with(twin));
-            for old in inside.cloned().collect::<Vec<_>>().into_iter().rev() {
-                self.remove(&old)?;
-                stale.remove(&old);
-            }
+    /// Moves an old copy, which stays on the stale list with all that is in it.
+    fn rename(&mut self, from: &Path, to: &Path, stale: &mut BTreeSet<PathBuf>) -> io::Result<()> {
+        let Ok(source) = self.writable(from) else { return Ok(()) };
+        let target = self.writable(to)?;
+        unless_absent(fs::rename(&source, &target))?;
+        unless_absent(fs::rename(companion_of(&source, "._"), companion_of(&target, "._")))?;
+        let moved = stale.range(from.to_owned()..).take_while(|old| old.starts_with(from));
+        for old in moved.cloned().collect::<Vec<_>>() {
+            stale.remove(&old);
+            stale.insert(to.iter().chain(old.iter().skip(from.iter().count())).collect());
+            self.report.written.remove(&old);
         }
         Ok(())
+    }
+
+    /// Whether an old file stands where a folder must go, or an old folder where a file must.
+    fn is_blocked(&self, path: &Path, is_folder: bool, stale: &BTreeSet<PathBuf>) -> bool {
+        path.ancestors().filter(|&around| stale.contains(around)).any(|around| {
+            let needs_folder = is_folder || around != path;
+            self.reach(around).is_ok_and(|old| old.exists() && old.is_dir() != needs_folder)
+        })
+    }
+
+    fn write_all(&mut self, items: BTreeMap<PathBuf, Item>, catalog: &mut Catalog) -> Vec<Failure> {
+        let mut failures = Vec::new();
+        for (path, item) in items {
+            let Ok(node) = catalog.node(item) else { continue };
+            if let Err(error) = self.write(&path, node) {
+                catalog.changes.written.insert(item);
+                failures.push((path, error));
+            } else {
+                catalog.changes.stale.remove(&path);
+            }
+        }
+        failures
     }
 
     fn writable(&self, path: &Path) -> io::Result<PathBuf> {
@@ -177,13 +215,10 @@ impl SaveFolder {
     fn write(&mut self, path: &Path, node: &Node) -> io::Result<()> {
         let target = self.writable(path)?;
         if node.is_folder() {
-            if target.is_file() {
-                self.remove(path)?;
-            }
             return fs::create_dir_all(target);
         }
         if target.is_dir() {
-            fs::remove_dir(&target)?;
+            return Err(io::ErrorKind::IsADirectory.into());
         }
         // Both halves are whole before either replaces the old one.
         let (data, rest) =
@@ -213,12 +248,20 @@ impl SaveFolder {
         } else {
             fs::remove_file(&target).and_then(|()| fs::remove_file(companion_of(&target, "._")))
         };
-        // A folder stays if the user has hidden files in it.
-        let is_harmless = |error: &io::Error| {
-            use io::ErrorKind::{DirectoryNotEmpty, NotADirectory, NotFound};
-            matches!(error.kind(), NotFound | NotADirectory | DirectoryNotEmpty)
-        };
-        outcome.or_else(|error| if is_harmless(&error) { Ok(()) } else { Err(error) })
+        match outcome {
+            // A folder stays if the user has hidden files in it.
+            Err(error) if error.kind() == io::ErrorKind::DirectoryNotEmpty => Ok(()),
+            outcome => unless_absent(outcome),
+        }
+    }
+}
+
+/// What the guest moves or deletes may never have had a copy on the host.
+fn unless_absent(outcome: io::Result<()>) -> io::Result<()> {
+    use io::ErrorKind::{NotADirectory, NotFound};
+    match outcome {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(()),
+        outcome => outcome,
     }
 }
 

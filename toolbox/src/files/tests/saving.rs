@@ -15,6 +15,10 @@ fn run(settings: &Settings, body: impl FnOnce(&mut Mac)) -> SaveReport {
     finish(mac)
 }
 
+fn make_folder(mac: &mut Mac, name: &str) {
+    assert_eq!(catalog_call(mac, 6, name, 0).0, 0);
+}
+
 fn paths<const N: usize>(paths: [&str; N]) -> std::collections::BTreeSet<PathBuf> {
     paths.map(PathBuf::from).into()
 }
@@ -125,4 +129,63 @@ fn a_file_that_is_deleted_after_it_is_saved_leaves_the_folder() {
         assert_eq!([rename(mac, "Draft", "Moved"), by_name(mac, DELETE, "Moved")], [0, 0]);
     });
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+/// Every file under `top` but the AppleDouble ones, with its text.
+fn saved(top: &Path) -> Vec<String> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(top).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.path().is_dir() {
+            found.extend(saved(&entry.path()).iter().map(|inner| format!("{name}/{inner}")));
+        } else if !name.starts_with("._") {
+            found.push(format!("{name}={}", fs::read_to_string(entry.path()).unwrap()));
+        }
+    }
+    found.sort();
+    found
+}
+
+#[test]
+fn a_change_of_case_leaves_one_copy_of_each_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let report = run(&saving_to(folder.path()), |mac| {
+        make_folder(mac, "box");
+        [":box:a", ":box:b", ":box:c"].iter().for_each(|name| make(mac, name, "x"));
+        assert_eq!([rename(mac, ":box:a", ":box:A"), by_name(mac, DELETE, ":box:b")], [0, 0]);
+        assert_eq!(rename(mac, "box", "BOX"), 0);
+    });
+    assert_eq!(saved(folder.path()), ["BOX/A=x", "BOX/c=x"]);
+    assert_eq!(fs::read_dir(folder.path().join("BOX")).unwrap().count(), 4);
+    assert_eq!((report.written, report.errors), (paths(["BOX/A", "BOX/c"]), [].into()));
+}
+
+#[test]
+fn a_file_and_a_folder_may_trade_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let report = run(&saving_to(folder.path()), |mac| {
+        make_folder(mac, "box");
+        make(mac, ":box:a", "a");
+        make(mac, "note", "n");
+        for (old, new) in [("box", "crate"), ("note", "box")] {
+            assert_eq!(rename(mac, old, new), 0);
+        }
+        make_folder(mac, "note");
+        make(mac, ":note:b", "b");
+    });
+    assert_eq!(saved(folder.path()), ["box=n", "crate/a=a", "note/b=b"]);
+    assert_eq!(report.errors, [].into());
+}
+
+#[test]
+fn an_old_copy_stays_while_the_new_one_cannot_be_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let report = run(&saving_to(folder.path()), |mac| {
+        make(mac, "note", "n");
+        fs::create_dir_all(folder.path().join("moved/.in the way")).unwrap();
+        assert_eq!(rename(mac, "note", "moved"), 0);
+        make_folder(mac, "NOTE");
+    });
+    assert_eq!(saved(folder.path()), ["NOTE=n"]);
+    assert_eq!(report.errors.len(), 2);
 }
