@@ -33,11 +33,7 @@ fn add_resource(mac: &mut Mac, handle: Handle, kind: ResType, id: i16, name: Ptr
         attributes: attribute::CHANGED,
         ..Resource::new(kind, id, Vec::new())
     };
-    map.edit(mac, |rows| {
-        let last_of_type = rows.iter().rposition(|row| row.resource.kind == kind);
-        let index = last_of_type.map_or(rows.len(), |last| last + 1);
-        rows.insert(index, Row { resource, place: UNWRITTEN, handle });
-    })?;
+    map.edit(mac, |rows| rows.push(Row { resource, place: UNWRITTEN, handle }))?;
     set_resource_flag(mac, handle, true)
 }
 

@@ -1,5 +1,6 @@
 //! A resource map in the guest's heap (Inside Macintosh I-128).
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use mac_files::{Resource, ResourceFork, mac_roman};
@@ -130,11 +131,16 @@ impl Handle<MapHeader> {
         entries.take(MOST_REFERENCES)
     }
 
-    /// Changes the list of resources, and lays the map out afresh. A new resource must follow the
-    /// others of its type.
+    /// Changes the list of resources, and lays the map out afresh.
     pub(super) fn edit(self, mac: &mut Mac, change: impl FnOnce(&mut Vec<Row>)) -> Trap {
         let mut rows = self.rows(mac);
         change(&mut rows);
+        // The new map has each type once, where it first appears.
+        let mut ranks = HashMap::new();
+        rows.sort_by_cached_key(|row| {
+            let next = ranks.len();
+            *ranks.entry(row.resource.kind).or_insert(next)
+        });
         self.rebuild(mac, &rows)?;
         self.mark_changed(mac);
         Ok(())

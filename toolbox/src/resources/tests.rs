@@ -242,6 +242,17 @@ fn a_map_that_lists_one_large_block_many_times_fills_the_disk_and_not_the_host()
 }
 
 #[test]
+fn an_edit_to_a_map_that_lists_a_type_twice_leaves_each_resource_its_data() {
+    let other = |kind, id, data: &str| Resource::new(ResType::new(kind), id, data.into());
+    let mac = &mut with([text(1, 0, "one"), other(b"DATA", 2, "two"), other(b"text", 3, "three")]);
+    let map = chain::map_of(mac, mac.read(low_memory::CUR_AP_REF_NUM)).unwrap();
+    let twin = map.types(mac).position(|entry| entry.kind == ResType::new(b"text")).unwrap();
+    mac.write(map.type_entry(mac, twin as u32).kind(), TEXT);
+    add(mac, 4, "four");
+    assert_eq!([1, 3, 4].map(|id| contents(mac, id)), ["one", "three", "four"]);
+}
+
+#[test]
 fn a_damaged_resource_file_is_used_or_refused() {
     let icon = Resource::new(ResType::new(b"ICON"), 1, vec![7; 128]);
     let fork = ResourceFork::from_iter([text(1, 0x24, "one"), text(2, 0x10, "two"), icon]);
