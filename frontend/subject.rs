@@ -60,7 +60,8 @@ pub fn volume(file: &Path) -> Result<Volume> {
 
 /// What the profiler needs to know of an application.
 pub fn program_of(application: &Application) -> Program {
-    let resources = application.resources.iter().map(|one| (one.kind.0, one.id, &one.data[..]));
+    let resources = toolbox::expanded_resources(&application.resources);
+    let resources = resources.iter().map(|one| (one.kind.0, one.id, &one.data[..]));
     Program::application(&application.file.name, resources)
 }
 

@@ -1,5 +1,9 @@
 //! `vblprof info`.
 
+use std::collections::BTreeSet;
+
+use mac_files::{Resource, ResourceFork};
+
 use crate::programs::{self, application, calling};
 use crate::support::Folder;
 
@@ -10,6 +14,37 @@ fn info_lists_files_segments_names_and_missing_traps() {
     let ran = folder.run("info app.bin");
     ran.prints("MacBinary III; 1 file").prints("Application Tiny").prints("2 MacsBug names");
     ran.prints("CODE 1").prints("Traps lacking  _GetCIcon");
+}
+
+/// In the form of `dcmp` 1, as a series of literals.
+fn compressed(resource: &Resource) -> Resource {
+    let size = (resource.data.len() as u32).to_be_bytes();
+    let mut data = [&b"\xA8\x9F\x65\x72\0\x12\x08\x01"[..], &size, &[0, 0, 0, 1, 0, 0]].concat();
+    for literal in resource.data.chunks(3) {
+        data.push(literal.len() as u8 - 1);
+        data.extend(literal);
+    }
+    data.push(0xFF);
+    Resource { attributes: resource.attributes | 1, data, ..resource.clone() }
+}
+
+#[test]
+fn compressed_code_is_described_and_named_as_plain_code_is() {
+    let mut file = programs::file("Tiny", &calling(&[]));
+    let plain = Folder::with("app.bin", file.to_mac_binary());
+    let fork = ResourceFork::parse(&file.resources).unwrap();
+    file.resources = ResourceFork::from_iter(fork.iter().map(compressed)).to_bytes().unwrap();
+    let packed = Folder::with("app.bin", file.to_mac_binary());
+
+    let description = |folder: &Folder| {
+        folder.run("info app.bin").stdout.split_once("Application").unwrap().1.to_owned()
+    };
+    assert_eq!(description(&packed), description(&plain));
+    let names = |folder: &Folder| -> BTreeSet<_> {
+        let profile = folder.profile("app.bin");
+        profile["routines"].as_array().unwrap().iter().map(|one| one["name"].to_string()).collect()
+    };
+    assert_eq!(names(&packed), names(&plain));
 }
 
 #[test]

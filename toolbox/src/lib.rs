@@ -47,6 +47,7 @@ pub use events::{has_queued_events, keyboard};
 pub use files::SaveReport;
 pub use launch::{HOST_STACK_BYTES, Outcome, Settings, run};
 pub use quickdraw::screen_with_cursor;
+pub use resources::expanded_resources;
 pub use trap::{CostError, Costs, TrapName, missing_traps};
 
 use mac::Mac;

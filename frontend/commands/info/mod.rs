@@ -63,7 +63,7 @@ fn describe_volume(text: &mut String, volume: &Volume) -> Result<()> {
 
 fn describe_application(text: &mut String, application: &Application) -> Result<()> {
     let symbols = subject::program_of(application).symbols;
-    let resources = &application.resources;
+    let resources = &toolbox::expanded_resources(&application.resources);
     writeln!(text, "\nApplication {}", application.path)?;
     writeln!(text, "  Compiler       {}", code::compiler(resources))?;
     match symbols.iter().count() {
@@ -80,7 +80,7 @@ fn describe_application(text: &mut String, application: &Application) -> Result<
             writeln!(text, "  Traps lacking  {traps} (found in the code; they may never run)")?
         }
     }
-    for (kind, id) in resources.damaged() {
+    for (kind, id) in application.resources.damaged() {
         writeln!(text, "  Damaged        {kind} {id}")?;
     }
     writeln!(text, "  Segment     Bytes  Names")?;

@@ -19,6 +19,7 @@ pub(crate) use chain::{
     open_system_file,
 };
 pub(crate) use compression::expanded_data;
+pub use compression::expanded_resources;
 pub(crate) use inquiry::{list_resources, resource_info};
 pub(crate) use loading::{
     detach_resource, get_named_resource, get_resource, load_resource, release_or_dispose,

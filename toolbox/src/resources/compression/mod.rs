@@ -10,7 +10,7 @@ mod tests;
 
 use std::borrow::Cow;
 
-use mac_files::Resource;
+use mac_files::{Resource, ResourceFork};
 
 use super::LARGEST_RESOURCE;
 use super::map::attribute;
@@ -92,4 +92,18 @@ pub(crate) fn expanded_data(resource: &Resource) -> Trap<Cow<'_, [u8]>> {
         Some(compressed) => Cow::Owned(compressed.expand(resource.kind, resource.id)?),
         None => Cow::Borrowed(&resource.data),
     })
+}
+
+/// The resources as they would lie in memory, for a study of them before any run. One stays as it
+/// is if it cannot be expanded, or if those before it have filled the 68000's address space.
+pub fn expanded_resources(fork: &ResourceFork) -> ResourceFork {
+    let mut room = LARGEST_RESOURCE;
+    let mut expand = |resource: &Resource| {
+        let compressed = Compressed::of(resource.attributes, &resource.data)?;
+        room = room.checked_sub(compressed.expanded_size()?)?;
+        let data = compressed.expand(resource.kind, resource.id).ok()?;
+        let attributes = resource.attributes & !attribute::COMPRESSED;
+        Some(Resource { attributes, data, ..resource.clone() })
+    };
+    fork.iter().map(|resource| expand(resource).unwrap_or_else(|| resource.clone())).collect()
 }

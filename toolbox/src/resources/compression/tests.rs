@@ -116,6 +116,14 @@ fn what_cannot_be_expanded_stops_the_run_by_name() {
 }
 
 #[test]
+fn a_study_of_a_fork_expands_no_more_than_memory_could_hold() {
+    let large = compressed(0, 0, 6 << 20, &bytes("FE 02 61 FF005FFFFF FF"));
+    let fork = ResourceFork::from_iter((0..4).map(|id| Resource { id, ..large.clone() }));
+    let sizes = Vec::from_iter(expanded_resources(&fork).iter().map(|one| one.data.len()));
+    assert_eq!(sizes, [6 << 20, 6 << 20, large.data.len(), large.data.len()]);
+}
+
+#[test]
 fn no_call_shows_the_compressed_form() {
     const SIZE_RSRC: u16 = 0xA9A5;
     const PARTIAL: u16 = 0xA822;
