@@ -8,13 +8,20 @@ use std::path::{Path, PathBuf};
 use crate::formats::apple_double::{self, MACOSX_FOLDER, PREFIXES, SUFFIX};
 use crate::formats::{self, Budget};
 use crate::limits::MAX_INPUT_BYTES;
-use crate::{MacFile, OpenError, ResType, Volume, unpack};
+use crate::{FinderInfo, MacFile, OpenError, ResType, Volume, unpack};
+
+/// Basilisk II keeps a file's resource fork and Finder information under its name in two hidden
+/// folders beside it. Retro68 writes its `.APPL` files so.
+const FORKS_FOLDER: &str = ".rsrc";
+const INFO_FOLDER: &str = ".finf";
+const BASILISK: &str = "Basilisk II files";
 
 impl Volume {
     /// Reads a file and unpacks it as [`from_bytes`](Self::from_bytes) does.
     ///
-    /// A file with an AppleDouble companion is joined with it, whichever of the two is named. Its
-    /// neighbours that have companions come along, since an application looks for its files there.
+    /// A file with an AppleDouble companion is joined with it, whichever of the two is named. So is
+    /// one with its parts in Basilisk II's hidden folders. Its neighbours of either kind come along,
+    /// since an application looks for its files there.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
         let (path, file) = read_either_half(path.as_ref())?;
         let is_container =
@@ -25,15 +32,15 @@ impl Volume {
             return unpack::unpack(file);
         }
         let mut volume = Self::new(&file.name);
-        volume.containers.push(apple_double::NAME);
+        let layout = if has_hidden_parts(&path) { BASILISK } else { apple_double::NAME };
+        volume.containers.push(layout);
         volume.named_file = Some(volume.add_file("", file));
         let mut budget = Budget::default();
         for neighbour in neighbours(&path) {
             match read_with_companion(&neighbour) {
                 Ok(file) => {
                     budget.spend_on(&file).map_err(|problem| {
-                        problem
-                            .explain(&format!("the folder of {}", volume.name), apple_double::NAME)
+                        problem.explain(&format!("the folder of {}", volume.name), layout)
                     })?;
                     volume.add_file("", file);
                 }
@@ -84,11 +91,27 @@ fn read_with_companion(path: &Path) -> Result<MacFile, OpenError> {
         file.merge_apple_double(&read(&companion)?)?;
         return Ok(file);
     }
-    // macOS keeps real forks.
-    if cfg!(target_os = "macos") {
+    if let Some(info) = hidden_part(path, INFO_FOLDER) {
+        file.info = FinderInfo::from_bytes(&read(&info)?);
+    }
+    if let Some(fork) = hidden_part(path, FORKS_FOLDER) {
+        file.resources = read(&fork)?;
+    } else if cfg!(target_os = "macos") {
+        // macOS keeps real forks.
         file.resources = read(&path.join("..namedfork/rsrc")).unwrap_or_default();
     }
     Ok(file)
+}
+
+/// The file with the name of `path` in a folder beside it, if no link leads there.
+fn hidden_part(path: &Path, folder: &str) -> Option<PathBuf> {
+    let folder = path.with_file_name(folder);
+    let part = folder.join(path.file_name()?);
+    (part.is_file() && !part.is_symlink() && !folder.is_symlink()).then_some(part)
+}
+
+fn has_hidden_parts(path: &Path) -> bool {
+    [FORKS_FOLDER, INFO_FOLDER].iter().any(|folder| hidden_part(path, folder).is_some())
 }
 
 /// The file that holds the rest of `path`: beside it, or where unzipping leaves them.
@@ -142,11 +165,11 @@ pub(crate) fn is_mac_file(path: &Path) -> bool {
     path.is_file() || !path.exists()
 }
 
-/// The other files of `path`'s folder that have companions.
+/// The other files of `path`'s folder that have companions or hidden parts.
 fn neighbours(path: &Path) -> impl Iterator<Item = PathBuf> {
     entries(&path.with_file_name(".")).unwrap_or_default().into_iter().filter(move |other| {
         other.file_name() != path.file_name()
             && is_mac_file(other)
-            && !matches!(companion(other), Ok(None))
+            && (has_hidden_parts(other) || !matches!(companion(other), Ok(None)))
     })
 }

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::Path;
 
-use mac_files::Volume;
+use mac_files::{MacFile, Volume};
 
 use crate::build::{application, paths, with_resource, zip};
 
@@ -85,6 +85,37 @@ fn a_companion_stands_for_a_file_with_no_data_fork() {
         assert_eq!(paths(&volume), ["Game", "Levels"]);
         assert_eq!(volume.application(None).unwrap().path, "Game");
     }
+}
+
+fn write_as_basilisk_does(folder: &Path, file: &MacFile) {
+    write(&folder.join(&file.name), &file.data);
+    write(&folder.join(".rsrc").join(&file.name), &file.resources);
+    write(&folder.join(".finf").join(&file.name), &file.info.to_bytes());
+}
+
+#[test]
+fn basilisks_hidden_folders_give_forks_and_finder_information() {
+    let top = tempfile::tempdir().unwrap();
+    let files = [application("Game.APPL"), with_resource("Levels", b"LEVL", b"levl")];
+    files.iter().for_each(|file| write_as_basilisk_does(top.path(), file));
+    let opened = [Volume::open(top.path().join("Game.APPL")), Volume::open_folder(top.path())];
+    for volume in opened.map(Result::unwrap) {
+        assert_eq!(paths(&volume), ["Game.APPL", "Levels"]);
+        for file in &files {
+            let found = volume.file(&file.name).unwrap();
+            assert_eq!((&found.resources, found.info), (&file.resources, file.info));
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_does_not_stand_for_a_hidden_folder() {
+    let [top, outside] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    write_as_basilisk_does(outside.path(), &application("Game"));
+    write(&top.path().join("Game"), b"data");
+    std::os::unix::fs::symlink(outside.path().join(".rsrc"), top.path().join(".rsrc")).unwrap();
+    assert_eq!(Volume::open_folder(top.path()).unwrap().file("Game").unwrap().resources, []);
 }
 
 #[test]
