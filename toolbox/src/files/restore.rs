@@ -120,7 +120,7 @@ impl Reader<'_> {
         }
         let name = legal_name(&unescape(&host_name));
         if host_type.is_file() {
-            let file = self.read_file(name, path)?;
+            let file = self.read_file(folder, name, path)?;
             self.adopt(folder, Kind::File, file, path)?;
         } else if host_type.is_dir()
             && (!self.settings.save_in_place || path.starts_with(VOLUME_FOLDER))
@@ -138,7 +138,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn read_file(&self, name: String, path: &Path) -> io::Result<MacFile> {
+    fn read_file(&self, folder: Item, name: String, path: &Path) -> io::Result<MacFile> {
         /// More than an AppleDouble file holds besides its fork.
         const HEADER_ROOM: usize = 4096;
         let room = self.catalog.free_bytes();
@@ -147,13 +147,17 @@ impl Reader<'_> {
             match self.read(&companion, room + HEADER_ROOM) {
                 Ok(bytes) => {
                     file.merge_apple_double(&bytes).map_err(io::Error::other)?;
-                    break;
+                    return Ok(MacFile { name, ..file });
                 }
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 Err(error) => return Err(error),
             }
         }
-        Ok(MacFile { name, ..file })
+        // In the application's own folder this may be the data fork of an input, whose other parts
+        // lie elsewhere.
+        let input = self.catalog.child(folder, &name).and_then(|item| self.catalog.node(item).ok());
+        let input = input.map(|node| &node.file).filter(|input| input.data == file.data);
+        Ok(MacFile { name, ..input.cloned().unwrap_or(file) })
     }
 
     /// Puts a saved file in place of the input's, or joins a saved folder to the input's.

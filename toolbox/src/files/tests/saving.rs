@@ -97,6 +97,19 @@ fn in_place_a_neighbour_is_changed_and_an_input_is_not() {
 }
 
 #[test]
+fn in_place_a_bare_data_fork_leaves_an_input_its_resources() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("Sounds"), "data").unwrap();
+    let sounds = MacFile { resources: b"fork".into(), ..MacFile::plain("Sounds", b"data".into()) };
+    let mut disk = disk_with_code(b"old");
+    disk.add_file("Games", sounds);
+    let settings = Settings { save_in_place: true, ..saving_to(folder.path()) };
+    let mac = &mut boot_from(&disk, "Games:Test", &settings, []);
+    let found = crate::files::find(mac, 0, 0, b"Sounds").unwrap();
+    assert_eq!(node(mac, found).unwrap().file.resources, b"fork");
+}
+
+#[test]
 fn a_saved_copy_of_another_build_is_not_launched() {
     let folder = tempfile::tempdir().unwrap();
     let settings = saving_to(folder.path());
