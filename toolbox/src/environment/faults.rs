@@ -34,6 +34,10 @@ pub(crate) fn describe_fault(mac: &Mac, vector: Vector) -> String {
         Vector::ILLEGAL_INSTRUCTION | Vector::LINE_F => {
             let at = mac.read(mac.sp::<u16>().after::<Ptr>()).address();
             let opcode = mac.memory().word(at);
+            // Zero is a legal opcode, so the CPU fetched something else: a device's register.
+            if opcode == 0 {
+                return format!("{vector} at {at}");
+            }
             let fault = format!("{vector} ${opcode:04X} at {at}");
             match needs::need_of_instruction(opcode) {
                 Some(need) => format!("{}: {fault}", needs::complaint(need)),

@@ -127,6 +127,8 @@ fn each_ending_is_named() {
         (&[0x3F3C, 2, 0xA895], "exit", "restarted the machine"),
         // PEA FinderName; MOVEA.L SP,A0; _Launch
         (&[0x4878, 0x02E0, 0x204F, 0xA9F2], "exit", "launched \"Finder\""),
+        // JMP into the VIA
+        (&[0x4EF9, 0x00E8, 0x0000], "crash", "line 1111 instruction at $E8"),
         (&[0x49C0], "crash", "needs a 68020"),
         (&[0x60FF, 0, 4], "crash", "needs a 68020"),
         (&[0xF200, 0], "crash", "needs a floating-point unit"),
