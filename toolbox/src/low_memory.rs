@@ -44,6 +44,7 @@ pub(crate) const CUR_JT_OFFSET: Ptr<u16> = Ptr::at(0x934);
 /// ROM routines load their constants from these, and so does some application code.
 pub(crate) const ONE_ONE: Ptr<u32> = Ptr::at(0xA02);
 pub(crate) const MINUS_ONE: Ptr<i32> = Ptr::at(0xA06);
+pub(crate) const TOP_MAP_HNDL: Ptr<Handle> = Ptr::at(0xA50);
 pub(crate) const APP_PARM_HANDLE: Ptr<Handle> = Ptr::at(0xAEC);
 pub(crate) const DS_ERR_CODE: Ptr<i16> = Ptr::at(0xAF0);
 pub(crate) const HW_CFG_FLAGS: Ptr<u16> = Ptr::at(0xB22);

@@ -7,7 +7,7 @@ use super::record::{Cell, ListHandle};
 use crate::prelude::*;
 use crate::quickdraw::{erase_rect, get_port, invert_rect, move_to};
 use crate::system::definition_procedure;
-use crate::text::{Ruler, TextStyle, draw_text, face, get_font_info, text_face, text_width};
+use crate::text::{TextStyle, draw_text, face, get_font_info, shortened, text_face, text_width};
 
 traps! {
     routine StandardList(message: i16, selected: bool, rect: Rect, cell: Cell, offset: i16, length: i16, list: ListHandle)
@@ -49,16 +49,10 @@ fn ldef(
 
 /// Text that is too wide is condensed, and if need be cut short with an ellipsis.
 fn draw_to_fit(mac: &mut Mac, mut text: Vec<u8>, room: i16) -> Trap {
-    const ELLIPSIS: u8 = 0xC9;
     let plain = TextStyle::of(mac, get_port(mac)).face;
     if text_width(mac, &text)? > room {
         text_face(mac, plain | face::CONDENSE);
-        let ruler = Ruler::of_port(mac)?;
-        if ruler.width(&text) > room.into() {
-            let left = i32::from(room) - ruler.width(&[ELLIPSIS]);
-            text.truncate(ruler.edges(&text).skip(1).take_while(|&edge| edge <= left).count());
-            text.push(ELLIPSIS);
-        }
+        text = shortened(mac, &text, room, false)?.unwrap_or_default();
     }
     draw_text(mac, &text).map(|()| text_face(mac, plain))
 }

@@ -34,8 +34,7 @@ const STANDARD_TRAPS: [u16; 13] = [
 ];
 
 fn trap_address(mac: &Mac, word: u16) -> ProcPtr {
-    const TOOLBOX_TABLE: Ptr<ProcPtr> = Ptr::at(0xE00);
-    mac.read(TOOLBOX_TABLE.element(u32::from(word & 0x3FF)))
+    mac.read(TrapWord(word).number().table_entry())
 }
 
 fn set_std_procs(mac: &mut Mac, procs: Ptr<ProcPtr>) {

@@ -8,7 +8,7 @@ use super::{
     loading, writing,
 };
 use crate::files::{self, Fork, FsSpec, Item, Permission};
-use crate::low_memory::CUR_AP_REF_NUM;
+use crate::low_memory::{self, CUR_AP_REF_NUM};
 use crate::memory::{self, SYS_ZONE};
 use crate::prelude::*;
 
@@ -35,7 +35,7 @@ traps! {
         => fsp_create_res_file;
 }
 
-const TOP_MAP_HNDL: Ptr<Map> = Ptr::at(0xA50);
+const TOP_MAP_HNDL: Ptr<Map> = low_memory::TOP_MAP_HNDL.cast();
 const SYS_MAP_HNDL: Ptr<Map> = Ptr::at(0xA54);
 pub(super) const SYS_MAP: Ptr<i16> = Ptr::at(0xA58);
 const SYS_RES_NAME: Ptr<PString<19>> = Ptr::at(0xAD8);

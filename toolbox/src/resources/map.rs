@@ -1,6 +1,6 @@
 //! A resource map in the guest's heap (Inside Macintosh I-128).
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use mac_files::{Resource, ResourceFork, mac_roman};
@@ -136,7 +136,7 @@ impl Handle<MapHeader> {
         let mut rows = self.rows(mac);
         change(&mut rows);
         // The new map has each type once, where it first appears.
-        let mut ranks = HashMap::new();
+        let mut ranks = BTreeMap::new();
         rows.sort_by_cached_key(|row| {
             let next = ranks.len();
             *ranks.entry(row.resource.kind).or_insert(next)

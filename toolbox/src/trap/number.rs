@@ -7,7 +7,7 @@ use std::fmt;
 pub(crate) struct TrapWord(pub u16);
 
 impl TrapWord {
-    pub(super) fn number(self) -> TrapNumber {
+    pub(crate) fn number(self) -> TrapNumber {
         if self.has_bit(11) {
             TrapNumber::Toolbox(self.0 % TrapNumber::TOOLBOX_COUNT)
         } else {

@@ -68,7 +68,7 @@ impl Entry {
 
 impl TrapNumber {
     /// Its entry in low memory.
-    pub(super) fn table_entry(self) -> Ptr<ProcPtr> {
+    pub(crate) fn table_entry(self) -> Ptr<ProcPtr> {
         match self {
             Self::Os(number) => Ptr::at(0x400).element(number.into()),
             Self::Toolbox(number) => Ptr::at(0xE00).element(number.into()),

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::built_in::BuiltIn;
 use super::choice::{Font, Order, Request, choose};
 use super::strike::Strike;
+use crate::low_memory::TOP_MAP_HNDL;
 use crate::prelude::*;
 
 /// As many as the ROM keeps width tables for.
@@ -14,7 +15,6 @@ const KNOWN_FONTS: usize = 64;
 
 /// Applications set this to -1 after changing a font resource, to have every font looked up again.
 const LAST_SP_EXTRA: Ptr<i32> = Ptr::at(0xB4C);
-const TOP_MAP_HANDLE: Ptr<Handle> = Ptr::at(0xA50);
 
 #[derive(Default)]
 pub(crate) struct FontCache {
@@ -57,7 +57,7 @@ impl FontCache {
 
 /// The font for a request, which does not become the current one.
 pub(in crate::text) fn consult(mac: &mut Mac, request: Request) -> Trap<Rc<Font>> {
-    let (order, top_map) = (Order::new(mac, request), mac.read(TOP_MAP_HANDLE));
+    let (order, top_map) = (Order::new(mac, request), mac.read(TOP_MAP_HNDL));
     if std::mem::replace(&mut mac.state.fonts.top_map, top_map) != top_map
         || mac.read(LAST_SP_EXTRA) == -1
     {
