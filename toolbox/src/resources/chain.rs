@@ -170,6 +170,9 @@ fn read_map(mac: &mut Mac, ref_num: i16) -> Trap<Map> {
     ResourceFork::parse(fork).or(Err(BAD_MAP))?;
     let section = map_section(fork)?.to_vec();
     let map: Map = memory::handle_with_bytes(mac, &section)?;
+    if !map.is_sound(mac, section.len() as u32) {
+        return memory::dispose_handle(mac, map).and(Err(BAD_MAP.into()));
+    }
     let header = mac.deref(map);
     mac.write_bytes(header.fork(), &fork_header);
     mac.write(header.ref_num(), ref_num);

@@ -131,6 +131,19 @@ impl Handle<MapHeader> {
         entries.take(MOST_REFERENCES)
     }
 
+    /// Whether its header, its types and its references lie apart, and within `length` bytes. If
+    /// not, storing a handle would spoil the map or the heap.
+    pub(super) fn is_sound(self, mac: &Mac, length: u32) -> bool {
+        let type_list = u32::from(mac.read(mac.deref(self).type_list()));
+        let types = type_list..type_list + 2 + self.types(mac).count() as u32 * TypeEntry::SIZE;
+        let mut parts = vec![0..MapHeader::SIZE, types, length..u32::MAX];
+        parts.extend(self.entries(mac, None).map(|one| one.offset..one.offset + Reference::SIZE));
+        parts.sort_by_key(|part| part.start);
+        // Two types may share their references.
+        parts.dedup();
+        parts.is_sorted_by(|first, second| first.end <= second.start)
+    }
+
     /// Changes the list of resources, and lays the map out afresh.
     pub(super) fn edit(self, mac: &mut Mac, change: impl FnOnce(&mut Vec<Row>)) -> Trap {
         let mut rows = self.rows(mac);

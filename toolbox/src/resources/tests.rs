@@ -45,6 +45,14 @@ fn add(mac: &mut Mac, id: i16, data: &str) -> Handle {
     handle
 }
 
+fn replace_fork(mac: &mut Mac, file: files::Item, fork: &[u8]) {
+    let path =
+        files::open_fork(mac, file, files::Fork::Resource, files::Permission::Write).unwrap();
+    files::set_fork_length(mac, path, 0).unwrap();
+    files::write_fork(mac, path, 0, fork).unwrap();
+    files::close_fork(mac, path).unwrap();
+}
+
 fn on_disk(mac: &Mac, name: &str) -> ResourceFork {
     let file = files::find(mac, 0, 0, name.as_bytes()).unwrap();
     ResourceFork::parse(&files::node(mac, file).unwrap().file.resources).unwrap()
@@ -253,22 +261,33 @@ fn an_edit_to_a_map_that_lists_a_type_twice_leaves_each_resource_its_data() {
 }
 
 #[test]
+fn a_map_whose_references_overlap_its_types_is_refused() {
+    const FIRST_TYPES_REFERENCES: usize = 36;
+    let mut fork = ResourceFork::from_iter([text(1, 0, "one")]).to_bytes().unwrap();
+    let map = u32::from_be_bytes(fork[4..8].try_into().unwrap()) as usize;
+    fork[map + FIRST_TYPES_REFERENCES..][..2].fill(0);
+    assert!(ResourceFork::parse(&fork).is_ok());
+
+    let mac = &mut with([]);
+    let ref_num = new_file(mac, "Data");
+    let file = files::file_of(mac, ref_num).unwrap();
+    mac.trap::<()>(CLOSE_RES_FILE, (ref_num,));
+    replace_fork(mac, file, &fork);
+    assert_eq!((mac.trap(OPEN_RES_FILE, (Str255::new("Data"),)), error(mac)), (-1_i16, -199));
+}
+
+#[test]
 fn a_damaged_resource_file_is_used_or_refused() {
     let icon = Resource::new(ResType::new(b"ICON"), 1, vec![7; 128]);
     let fork = ResourceFork::from_iter([text(1, 0x24, "one"), text(2, 0x10, "two"), icon]);
     let intact = fork.to_bytes().unwrap();
-    fuzzing::run(2, |random, _| {
+    fuzzing::run(10, |random, _| {
         let mac = &mut with([]);
         let ref_num = new_file(mac, "Data");
         let file = files::file_of(mac, ref_num).unwrap();
         mac.trap::<()>(CLOSE_RES_FILE, (ref_num,));
         for _ in 0..100 {
-            let path = files::open_fork(mac, file, files::Fork::Resource, files::Permission::Write)
-                .unwrap();
-            files::set_fork_length(mac, path, 0).unwrap();
-            files::write_fork(mac, path, 0, &fuzzing::mutate(random, &intact)).unwrap();
-            files::close_fork(mac, path).unwrap();
-
+            replace_fork(mac, file, &fuzzing::mutate(random, &intact));
             let ref_num: i16 = mac.trap(OPEN_RES_FILE, (Str255::new("Data"),));
             if ref_num != -1 {
                 get_named_resource(mac, TEXT, b"n\x8E 2").unwrap();
