@@ -61,37 +61,43 @@ fn damaged_decimal_text_reads_as_it_does_on_the_host() {
     const TEXTS: [&str; 6] =
         [" -12.50e-3", "+.5E+10,", "1.7976931348623157e308", "4.9e-324", "-NAN(017)", "-inf 1."];
 
-    let mac = &mut boot();
-    let (string, index) = (mac.place([0_u8; 258]).cast::<Str255>(), mac.place(0_i16));
-    let (decimal, is_prefix) = (mac.place(Decimal::new(false, "", 0)), mac.place(false));
-    let (form, number, mut compared) = (mac.place([0_i16; 2]), mac.place(0_u64), 0);
-    fuzzing::run(400, |random, _| {
-        let intact = pick(random, &TEXTS);
-        let text = Str255::new(mutate_text(random, intact));
-        mac.write_bytes(string, &[&text.to_bytes()[..], &[0]].concat());
-        // As a Pascal string or as a C string, whose first character is at 0.
-        let (start, first, selector) = pick(random, &[(0, 1, 2_u16), (1, 0, 4)]);
-        mac.write(index, first);
-        mac.trap::<()>(PACK_7, (string.byte_add::<u8>(start), index, decimal, is_prefix, selector));
-        mac.trap::<()>(FP68K, (decimal, number, DOUBLE | 9));
+    let mut compared = 0;
+    fuzzing::run(2, |random, _| {
+        let mac = &mut boot();
+        let (string, index) = (mac.place([0_u8; 258]).cast::<Str255>(), mac.place(0_i16));
+        let (decimal, is_prefix) = (mac.place(Decimal::new(false, "", 0)), mac.place(false));
+        let (form, number) = (mac.place([0_i16; 2]), mac.place(0_u64));
+        for _ in 0..200 {
+            let intact = pick(random, &TEXTS);
+            let text = Str255::new(mutate_text(random, intact));
+            mac.write_bytes(string, &[&text.to_bytes()[..], &[0]].concat());
+            // As a Pascal string or as a C string, whose first character is at 0.
+            let (start, first, selector) = pick(random, &[(0, 1, 2_u16), (1, 0, 4)]);
+            mac.write(index, first);
+            mac.trap::<()>(
+                PACK_7,
+                (string.byte_add::<u8>(start), index, decimal, is_prefix, selector),
+            );
+            mac.trap::<()>(FP68K, (decimal, number, DOUBLE | 9));
 
-        let taken = String::from_utf8_lossy(&text[..(mac.read(index) - first) as usize]);
-        let theirs = taken.trim_start().parse().ok().filter(|number: &f64| !number.is_nan());
-        // A record keeps twenty digits.
-        if let Some(theirs) = theirs.filter(|_| mac.read(decimal).digits.len() < 20) {
-            assert_eq!(mac.read(number), theirs.to_bits(), "{taken}");
-            compared += 1;
+            let taken = String::from_utf8_lossy(&text[..(mac.read(index) - first) as usize]);
+            let theirs = taken.trim_start().parse().ok().filter(|number: &f64| !number.is_nan());
+            // A record keeps twenty digits.
+            if let Some(theirs) = theirs.filter(|_| mac.read(decimal).digits.len() < 20) {
+                assert_eq!(mac.read(number), theirs.to_bits(), "{taken}");
+                compared += 1;
+            }
+
+            let record = mutate(random, &mac.read_bytes(decimal, Decimal::SIZE));
+            mac.write_bytes(decimal, &record[..record.len().min(Decimal::SIZE as usize)]);
+            mac.write(
+                form,
+                [pick(random, &[0, 0x100]), pick(random, &[i16::MIN, -1, 0, 2, 80, i16::MAX])],
+            );
+            mac.trap::<()>(FP68K, (decimal, number, DOUBLE | 9));
+            mac.trap::<()>(PACK_7, (form, decimal, string, 3_u16));
+            assert!(mac.read(string).len() <= 80);
         }
-
-        let record = mutate(random, &mac.read_bytes(decimal, Decimal::SIZE));
-        mac.write_bytes(decimal, &record[..record.len().min(Decimal::SIZE as usize)]);
-        mac.write(
-            form,
-            [pick(random, &[0, 0x100]), pick(random, &[i16::MIN, -1, 0, 2, 80, i16::MAX])],
-        );
-        mac.trap::<()>(FP68K, (decimal, number, DOUBLE | 9));
-        mac.trap::<()>(PACK_7, (form, decimal, string, 3_u16));
-        assert!(mac.read(string).len() <= 80);
     });
     assert!(compared > 100);
 }
