@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::cpu::{Flow, Vector};
-use crate::{Accesses, Address, Cycles, Notice, Stop, View};
+use crate::{Accesses, Address, Counters, Cycles, Notice, Stop, View};
 
 /// Something that watches a run and cannot change it.
 ///
@@ -22,6 +22,16 @@ pub trait Plugin {
     /// Control has left the straight line. The cycles of the instruction that did it are on the
     /// clock.
     fn transfer(&mut self, view: View, transfer: Transfer) {}
+
+    /// A call, a return or a jump that generated code has made, with no more of the machine than its
+    /// `counters`. This spares the time of bringing a [`View`] up to date.
+    ///
+    /// True if the plugin has dealt with it. If not, it must have done nothing, and
+    /// [`transfer`](Self::transfer) follows. Which transfers are offered differs from host to host,
+    /// so both hooks must come to the same result. `next` is the instruction after the one at `from`.
+    fn try_transfer(&mut self, transfer: Transfer, next: Address, counters: &Counters) -> bool {
+        false
+    }
 
     /// Whether [`transfer`](Self::transfer) should hear of this [`TransferKind::Branch`]. Branches
     /// are most of all transfers, and one that no plugin wants costs nothing.
@@ -162,6 +172,10 @@ impl<P: Plugin> Plugin for Rc<RefCell<P>> {
 
     fn transfer(&mut self, view: View, transfer: Transfer) {
         self.borrow_mut().transfer(view, transfer);
+    }
+
+    fn try_transfer(&mut self, transfer: Transfer, next: Address, counters: &Counters) -> bool {
+        self.borrow_mut().try_transfer(transfer, next, counters)
     }
 
     fn wants_branch(&self, from: Address, to: Address) -> bool {

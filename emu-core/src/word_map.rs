@@ -25,6 +25,14 @@ impl<T: Copy + Default> WordMap<T> {
     }
 }
 
+impl<T> WordMap<T> {
+    /// Those of the addresses below the end.
+    #[inline(always)]
+    pub fn words_mut(&mut self) -> &mut [T] {
+        &mut self.words
+    }
+}
+
 impl<T> Index<Address> for WordMap<T> {
     type Output = T;
 

@@ -18,6 +18,12 @@ impl CodeMap {
         Self { marks: vec![0; ram_bytes as usize / 2 + 1].into(), overwritten: Vec::new() }
     }
 
+    /// A byte for each word of RAM, which is 0 unless it is marked.
+    #[inline(always)]
+    pub(super) fn marks_mut(&mut self) -> &mut [u8] {
+        &mut self.marks
+    }
+
     /// Marks `bytes`, which must lie in RAM.
     pub fn mark(&mut self, bytes: Range<u32>) {
         self.marks[bytes.start as usize / 2..bytes.end.div_ceil(2) as usize].fill(1);

@@ -72,7 +72,7 @@ impl Contention {
         };
 
         let steps = ((abridged.frame + 2 * LONGEST_INSTRUCTION) / STEP) as usize;
-        let access = ((SLOT_CYCLES + u64::from(hardware.ram_port().wait_states)) / STEP) as u8;
+        let access = steps_of_access(hardware);
         let mut bursts = vec![[0; _]; LONGEST_BURST];
         // From the end backwards, since each wait builds on the next.
         let mut wait = 0;
@@ -169,6 +169,23 @@ impl Contention {
     }
 }
 
+/// For a line of the vertical blank and for a visible one, the steps that an access takes from each
+/// step of the line, if more such lines follow. None if RAM is not shared, so that all take as long.
+pub(crate) fn accesses_in_lines(hardware: &Hardware) -> Option<[Vec<u8>; 2]> {
+    let (raster, slots) = (hardware.raster(), hardware.video_takes_one_slot_in()?);
+    let line = (0..raster.line).step_by(STEP as usize);
+    Some([false, true].map(|is_visible| {
+        let is_busy = |cycle: &u64| is_busy_in_line(raster, slots, is_visible, *cycle);
+        let wait = |step| line.clone().cycle().skip(step).take_while(is_busy).count() as u8;
+        (0..line.clone().count()).map(|step| wait(step) + steps_of_access(hardware)).collect()
+    }))
+}
+
+/// With no wait for a slot.
+pub(crate) fn steps_of_access(hardware: &Hardware) -> u8 {
+    ((SLOT_CYCLES + u64::from(hardware.ram_port().wait_states)) / STEP) as u8
+}
+
 /// The frame that the table holds.
 fn abridge(raster: Raster) -> Raster {
     let [vertical_blank, visible] = [raster.vertical_blank, raster.frame - raster.vertical_blank]
@@ -183,8 +200,11 @@ fn shorten(cycles: u64, limit: u64, line: u64) -> u64 {
 
 /// Whether an access cannot begin at `clock`, where video takes one in so many `slots`.
 fn is_busy(raster: Raster, slots: u64, clock: u64) -> bool {
-    let cycle = raster.place_in_line(clock);
-    let shows_pixels = !raster.is_in_vertical_blank(clock) && cycle < raster.pixels;
+    is_busy_in_line(raster, slots, !raster.is_in_vertical_blank(clock), raster.place_in_line(clock))
+}
+
+fn is_busy_in_line(raster: Raster, slots: u64, is_visible: bool, cycle: u64) -> bool {
+    let shows_pixels = is_visible && cycle < raster.pixels;
     let is_videos = shows_pixels && (cycle / SLOT_CYCLES).is_multiple_of(slots);
     let is_sounds = cycle >= raster.line - SLOT_CYCLES;
     is_videos || is_sounds || !cycle.is_multiple_of(SLOT_CYCLES)

@@ -100,6 +100,17 @@ impl Memory {
         Some(address.bytes_from(self.video_start) as usize).filter(|&at| at < self.video.len())
     }
 
+    pub(crate) fn video_start(&self) -> Address {
+        self.video_start
+    }
+
+    /// RAM, the [marks of code](CodeMap) and the frame buffer, for generated code. It writes only data,
+    /// and only while the journal is closed.
+    #[inline(always)]
+    pub(crate) fn lend(&mut self) -> [&mut [u8]; 3] {
+        [&mut self.ram, self.code.marks_mut(), &mut self.video]
+    }
+
     pub(super) fn video_wait_states(&self) -> u32 {
         self.video_wait_states
     }

@@ -13,7 +13,7 @@ mod word_bus;
 use std::ops::Range;
 
 pub use contention::{Contention, MeanWaits};
-pub(crate) use contention::{LONGEST_BURST, STEP};
+pub(crate) use contention::{LONGEST_BURST, STEP, accesses_in_lines, steps_of_access};
 pub(crate) use journal::Journal;
 pub use memory::Memory;
 

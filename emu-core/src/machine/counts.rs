@@ -58,6 +58,12 @@ impl Spent {
         self.cycles += cycles;
     }
 
+    /// Adds the time of a part of the instruction, which has run so many `times`.
+    pub fn add_part(&mut self, part: &Counters, times: u64) {
+        self.add(part.instructions * times, part.cycles * times);
+        self.stalls += Stalls::of(&(*part * times));
+    }
+
     /// Adds what has come since `earlier`, so many more `times`.
     pub fn repeat(&mut self, earlier: Self, times: u64) {
         self.add(

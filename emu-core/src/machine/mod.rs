@@ -15,6 +15,7 @@ mod watching;
 use std::ops::{ControlFlow, Range};
 
 pub(crate) use self::core::Core;
+pub use fast::Compilation;
 pub use run::Handover;
 
 use crate::cpu::{ControlRegister, Fpu, Registers};
@@ -87,6 +88,17 @@ impl Machine {
     /// differs.
     pub fn set_precise(&mut self, is_precise: bool) {
         self.is_precise = is_precise;
+    }
+
+    /// When the fast path generates host code for the guest's. Only the host's time differs. Set it
+    /// before the run.
+    pub fn set_compilation(&mut self, compilation: Compilation) {
+        self.fast.compiler.policy = compilation;
+    }
+
+    /// How many of the instructions so far have run as generated code.
+    pub fn generated_instructions(&self) -> u64 {
+        self.fast.compiler.instructions_run()
     }
 
     /// The machine as it stands.

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::{Accesses, Address, Cycles, Notice, Plugin, Transfer, TransferKind, View};
+use crate::{Accesses, Address, Counters, Cycles, Notice, Plugin, Transfer, TransferKind, View};
 
 /// What plugins have asked for through a [`View`], until the machine has done it.
 #[derive(Default)]
@@ -78,6 +78,16 @@ impl Plugins {
         self.each(|plugin| {
             plugin.transfer(view, Transfer { kind, from, to: view.pc(), sp: view.sp() });
         });
+    }
+
+    /// False if nothing has been done, and the transfer must be [reported](Self::transfer). One of
+    /// several plugins might refuse what another had taken, so only a lone one is asked.
+    #[inline(always)]
+    pub fn try_transfer(&mut self, transfer: Transfer, next: Address, counters: &Counters) -> bool {
+        match &mut self.list[..] {
+            [plugin] => plugin.try_transfer(transfer, next, counters),
+            others => others.is_empty(),
+        }
     }
 
     /// Offers a branch that has just been taken. True if any plugin wanted it.

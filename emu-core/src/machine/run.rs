@@ -116,16 +116,14 @@ impl Machine {
             FastPath::enter_later(&mut self.core);
         }
         let next = self.run_fast::<IS_68000>(deadline);
-        self.fast.leave(&mut self.core);
+        self.fast.leave(&mut self.core, &mut self.counts);
         next
     }
 
     fn run_fast<const IS_68000: bool>(&mut self, deadline: Cycles) -> Next {
         loop {
-            match IS_68000 {
-                true => self.fast.resume(&mut self.core, &mut self.counts, deadline),
-                false => self.fast.resume_later(&mut self.core, &mut self.counts, deadline),
-            }
+            let Self { fast, core, plugins, counts, .. } = self;
+            fast.resume::<IS_68000>(core, plugins, counts, deadline);
             match self.core.dispatch.pause {
                 Pause::Rest => {}
                 Pause::Refused => return Next::PreciseStep,

@@ -1,13 +1,13 @@
-//! The fast path against the precise one: every event, register, counter and byte must agree.
+//! The fast path and generated code against the precise path: every event, register, counter and byte must agree.
 
 use emu_core::cpu::{Instruction, InstructionSet};
-use emu_core::{Address, Cycles, FrameLimit, Hardware, Machine, Model, RamSize, Stop};
+use emu_core::{Address, Compilation, Cycles, FrameLimit, Hardware, Machine, Model, RamSize, Stop};
 use fastrand::Rng;
 
 use crate::random::{self, set_fault_handler};
 use crate::support::*;
 
-/// Runs `image` on both paths, and gives the log that they agree on.
+/// Runs `image` in every way, and gives the log that they agree on.
 fn run_both(
     image: &Image,
     model: Model,
@@ -27,18 +27,42 @@ pub fn run_both_on(
     log: impl Fn() -> Log,
     name: &str,
 ) -> Log {
-    let [precise, fast] = [true, false].map(|is_precise| {
+    // The later compilation sees more of the program at once, so its regions are larger.
+    let ways = [Compilation::Never, Compilation::After(0), Compilation::After(3)];
+    compare(image, hardware, frames, log, name, &ways)
+}
+
+/// Holds each of these `ways` of the fast path to the precise path, and gives the log of the last.
+pub fn compare(
+    image: &Image,
+    hardware: &Hardware,
+    frames: u64,
+    log: impl Fn() -> Log,
+    name: &str,
+    ways: &[Compilation],
+) -> Log {
+    let run = |compilation: Option<Compilation>| {
         let mut machine = Machine::with_hardware(hardware.clone(), FrameLimit(frames));
-        machine.set_precise(is_precise);
+        machine.set_precise(compilation.is_none());
+        machine.set_compilation(compilation.unwrap_or_default());
         image.run_on(machine, log())
+    };
+    let precise = run(None);
+    let logs = ways.iter().map(|&way| {
+        let (fast, name) = (run(Some(way)), format!("{name}, {way:?}"));
+        for (number, (precise, fast)) in precise.entries.iter().zip(&fast.entries).enumerate() {
+            assert!(precise == fast, "{name}, event {number}:\n{precise:x?}\n{fast:x?}");
+        }
+        assert_eq!(precise.entries.len(), fast.entries.len(), "{name}");
+        for (precise, fast) in precise.counts.iter().zip(&fast.counts) {
+            assert!(precise == fast, "{name}, counts:\n{precise:x?}\n{fast:x?}");
+        }
+        assert_eq!(precise.counts.len(), fast.counts.len(), "{name}");
+        let is_memory_alike = (&precise.ram, &precise.video) == (&fast.ram, &fast.video);
+        assert!(is_memory_alike, "{name}: memory differs");
+        fast
     });
-    for (number, (precise, fast)) in precise.entries.iter().zip(&fast.entries).enumerate() {
-        assert!(precise == fast, "{name}, event {number}:\n{precise:x?}\n{fast:x?}");
-    }
-    assert_eq!(precise.entries.len(), fast.entries.len(), "{name}");
-    assert!(precise.counts == fast.counts, "{name}: the counts by instruction differ");
-    assert!((&precise.ram, &precise.video) == (&fast.ram, &fast.video), "{name}: memory differs");
-    fast
+    logs.fold(Log::default(), |_, last| last)
 }
 
 /// `SEEDS=10000` makes a longer search.
@@ -48,14 +72,14 @@ pub fn seeds() -> u64 {
 
 #[test]
 fn random_programs_run_alike() {
-    let (mut instructions, mut interrupts, mut patched) = (0, 0, 0);
+    let (mut instructions, mut generated, mut interrupts, mut patched) = (0, 0, 0, 0);
     for seed in 0..seeds() {
         let rng = &mut Rng::with_seed(seed);
         let image = random::program(rng, InstructionSet::MC68000);
         let period = rng.bool().then(|| Cycles(rng.u64(50..20_000)));
         let branches = [Branches::All, Branches::None, Branches::Fickle][rng.usize(..3)];
-        let log =
-            || Log { timer: period.map(|period| (period, period)), branches, ..Log::default() };
+        let (timer, is_brief) = (period.map(|period| (period, period)), rng.bool());
+        let log = || Log { timer, branches, is_brief, ..Log::default() };
         for model in MODELS {
             let log = run_both(
                 &image,
@@ -66,6 +90,7 @@ fn random_programs_run_alike() {
                 &format!("seed {seed}"),
             );
             instructions += log.last().counters.instructions;
+            generated += log.generated_instructions;
             interrupts += log.times(&Event::Interrupt).len() as u64;
             patched += u64::from(log.ram[random::CODE] != image.0[random::CODE]);
         }
@@ -73,6 +98,7 @@ fn random_programs_run_alike() {
     // Programs that died early would agree about nothing much.
     let runs = 3 * seeds();
     assert!(instructions > 10_000 * runs, "{instructions} instructions");
+    assert!(generated > instructions / 5 || !HOST_HAS_GENERATOR, "{generated} of {instructions}");
     assert!(interrupts > 10 * runs, "{interrupts} interrupts");
     assert!(patched > runs / 2, "{patched} programs changed their code");
 }

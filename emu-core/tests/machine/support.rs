@@ -8,10 +8,12 @@ use std::rc::Rc;
 use emu_core::cpu::{Registers, Vector};
 use emu_core::{
     Access, Accesses, Accessor, Address, Counters, Cycles, FrameLimit, Hardware, InstructionCount,
-    Interest, Machine, Model, Notice, Plugin, RamSize, Stop, Transfer, View,
+    Interest, Machine, Model, Notice, Plugin, RamSize, Stop, Transfer, TransferKind, View,
 };
 
 pub const MODELS: [Model; 3] = [Model::Ideal, Model::Plus, Model::Se];
+
+pub const HOST_HAS_GENERATOR: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
 
 pub const MAIN: u32 = 0x1000;
 pub const HANDLER: u32 = 0x800;
@@ -104,7 +106,7 @@ impl Image {
         let log = Rc::new(RefCell::new(log));
         machine.add_plugin(log.clone());
         machine.run_bare(&self.0).unwrap();
-        log.take()
+        Log { generated_instructions: machine.generated_instructions(), ..log.take() }
     }
 }
 
@@ -156,6 +158,9 @@ pub struct Log {
     /// What it watches from the start.
     pub watched: Vec<(Range<u32>, Interest)>,
     pub stack_floor: Option<u32>,
+    /// Whether it takes most calls, returns and jumps without the machine.
+    pub is_brief: bool,
+    pub generated_instructions: u64,
 }
 
 impl Log {
@@ -222,7 +227,20 @@ impl Plugin for Log {
     }
 
     fn transfer(&mut self, view: View, transfer: Transfer) {
-        self.note(view, Event::Transfer(transfer));
+        if !self.try_transfer(transfer, view.memory().pointer(transfer.sp), &view.counters()) {
+            self.note(view, Event::Transfer(transfer));
+        }
+    }
+
+    fn try_transfer(&mut self, transfer: Transfer, next: Address, counters: &Counters) -> bool {
+        let is_taken = self.is_brief && !transfer.from.get().is_multiple_of(5);
+        if is_taken {
+            // In place of the program counter comes a call's return address.
+            let pc = if transfer.kind == TransferKind::Call { next } else { transfer.to };
+            let (event, registers) = (Event::Transfer(transfer), Registers::default());
+            self.entries.push(Entry { event, counters: *counters, pc, sr: 0, registers });
+        }
+        is_taken
     }
 
     fn interrupt(&mut self, view: View, _level: u8) {

@@ -54,6 +54,12 @@ impl HeapProfiler {
         }
     }
 
+    /// Whether [`follow_stack`](Self::follow_stack) would have anything to do.
+    #[inline(always)]
+    pub fn is_new_low(&self, sp: Address) -> bool {
+        self.stack.is_new_low(sp)
+    }
+
     /// A call has just been made that was never made from this stack, and may have large locals.
     pub fn note_new_call(&mut self, view: View, shadow: &Shadow) {
         self.stack.measure(view, shadow);

@@ -13,7 +13,7 @@ use std::fs::File;
 use std::io::Write;
 
 use emu_core::{
-    Address, Cycles, InstructionCount, Notice, Plugin, Stop, Transfer, TrapRoute, View,
+    Address, Counters, Cycles, InstructionCount, Notice, Plugin, Stop, Transfer, TrapRoute, View,
 };
 
 pub use inspection::{CallKind, OpenCall};
@@ -250,6 +250,16 @@ impl Plugin for Profiler {
         self.shadow.transfer(view, &transfer);
         self.heap.follow_stack(view, &self.shadow, transfer.sp);
         self.handle_any_events(view);
+    }
+
+    #[inline]
+    fn try_transfer(&mut self, transfer: Transfer, next: Address, counters: &Counters) -> bool {
+        let is_done = !self.heap.is_new_low(transfer.sp)
+            && self.shadow.try_plain_transfer(&transfer, || next, counters);
+        if is_done {
+            self.trail.add(transfer);
+        }
+        is_done
     }
 
     fn wants_branch(&self, from: Address, to: Address) -> bool {

@@ -31,7 +31,7 @@ mod tree;
 
 use std::collections::BTreeSet;
 
-use emu_core::{Address, Cycles, Notice, Transfer, TransferKind, TrapRoute, View};
+use emu_core::{Address, Counters, Cycles, Notice, Transfer, TransferKind, TrapRoute, View};
 
 pub(crate) use frame::{Frame, Role};
 pub(crate) use meter::Event;
@@ -88,33 +88,52 @@ impl Shadow {
 
     #[inline(always)]
     pub fn transfer(&mut self, view: View, transfer: &Transfer) {
-        let Transfer { kind, from, to, sp } = *transfer;
+        let return_to = || view.memory().pointer(transfer.sp);
+        if !self.try_plain_transfer(transfer, return_to, &view.counters()) {
+            self.other_transfer(view, transfer);
+        }
+    }
+
+    /// False if nothing has been done, since the transfer needs a look at the machine.
+    #[inline(always)]
+    pub fn try_plain_transfer(
+        &mut self,
+        &Transfer { kind, from, to, sp }: &Transfer,
+        return_to: impl FnOnce() -> Address,
+        now: &Counters,
+    ) -> bool {
+        use TransferKind::*;
         let stack = self.stacks.running_mut();
         match kind {
-            TransferKind::Call if stack.is_inward(sp) => {
-                if !self.repeat_call(view, from, to, sp) {
-                    self.other_transfer(view, transfer);
-                }
+            Call if stack.is_inward(sp) => {
+                self.repeat_call(to, Entry { site: from, sp, return_to: return_to() }, now)
             }
-            TransferKind::Return | TransferKind::Jump if stack.frames().is_plain_return(to, sp) => {
-                stack.charge(&mut self.meter, view);
+            Return | Jump if stack.frames().is_plain_return(to, sp) => {
+                stack.charge(&mut self.meter, now);
                 stack.pop(&mut self.meter);
+                true
             }
-            _ => self.other_transfer(view, transfer),
+            // These stay in the routine.
+            Branch => stack.frames().top().span.contains(to),
+            Return | Jump => {
+                let top = stack.frames().top();
+                top.span.contains(to) && sp <= top.entry.sp && stack.holds(sp)
+            }
+            _ => false,
         }
     }
 
     /// Opens a frame for a call that the top frame has made before. False if it has not.
     #[inline(always)]
-    fn repeat_call(&mut self, view: View, site: Address, target: Address, sp: Address) -> bool {
+    fn repeat_call(&mut self, target: Address, entry: Entry, now: &Counters) -> bool {
         let stack = self.stacks.running_mut();
-        let known = self.known_calls.get(stack.frames().top().below, site, target);
+        let known = self.known_calls.get(stack.frames().top().below, entry.site, target);
         let Some(known) = known.filter(|_| !stack.is_full()) else { return false };
-        stack.charge(&mut self.meter, view);
+        stack.charge(&mut self.meter, now);
         if stack.is_waiting() {
             self.code.routines.mark_polled(known.routine);
         }
-        stack.push_with_room(&mut self.meter, Frame { entry: called(view, site, sp), ..*known });
+        stack.push_with_room(&mut self.meter, Frame { entry, ..*known });
         self.meter.count_call(known.node, known.site_id);
         true
     }
@@ -122,17 +141,7 @@ impl Shadow {
     #[inline(never)]
     fn other_transfer(&mut self, view: View, &transfer: &Transfer) {
         use TransferKind::*;
-        let Transfer { kind, from, to, sp } = transfer;
-        let (stack, top) = (self.stacks.running(), self.frames().top());
-        let stays_in_routine = top.span.contains(to)
-            && match kind {
-                Branch => true,
-                Return | Jump => sp <= top.entry.sp && stack.holds(sp),
-                _ => false,
-            };
-        if stays_in_routine {
-            return;
-        }
+        let Transfer { kind, from, sp, .. } = transfer;
         self.charge(view);
         match kind {
             Call => self.call(view, transfer),
@@ -265,7 +274,7 @@ impl Shadow {
         } else if role == (Role::Transit { is_call: false }) {
             let landing = self.discover_entry_point(view, to);
             self.running().jump_to_start(landing, Entry { sp, ..entry });
-        } else if !self.repeat_call(view, entry.site, to, sp) {
+        } else if !self.repeat_call(to, called(view, entry.site, sp), &view.counters()) {
             self.call_routine(view, to, called(view, entry.site, sp));
         }
     }
@@ -404,7 +413,7 @@ impl Shadow {
     }
 
     fn charge(&mut self, view: View) {
-        self.stacks.running_mut().charge(&mut self.meter, view);
+        self.stacks.running_mut().charge(&mut self.meter, &view.counters());
     }
 
     fn charged(&mut self, view: View) -> Running<'_> {

@@ -7,7 +7,7 @@ mod exception;
 mod precise;
 mod timing;
 
-pub use timing::{Part, Sequencer, Timing};
+pub use timing::{LONGEST_DATA_DELAY, Part, Sequencer, Timing};
 
 use super::{Bus, Cpu, Flow};
 use precise::Fetched;

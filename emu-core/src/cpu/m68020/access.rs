@@ -9,7 +9,7 @@ use crate::cpu::{Cpu, Flow, Size};
 use crate::{Access, Address};
 
 /// The pipe holds three words, so its last lies this far past an instruction's first.
-const LOOK_AHEAD: u32 = 4;
+pub(super) const LOOK_AHEAD: u32 = 4;
 
 impl Cpu {
     #[inline(always)]
@@ -94,15 +94,11 @@ impl Cpu {
     ) {
         let is_write = matches!(transfer, Transfer::Write);
         bus.note_operand(Access { address, length: bytes, is_write });
-        let first = Piece { address: address.get(), bytes: bytes.min(4 - address.get() % 4) };
+        let (first, rest) = Piece::split(address.get(), bytes);
         self.time_piece(bus, transfer, first);
-        if first.bytes < bytes {
-            let rest = self.address(first.address.wrapping_add(first.bytes));
-            self.time_piece(
-                bus,
-                transfer,
-                Piece { address: rest.get(), bytes: bytes - first.bytes },
-            );
+        if let Some(rest) = rest {
+            let address = self.address(rest.address).get();
+            self.time_piece(bus, transfer, Piece { address, ..rest });
         }
     }
 

@@ -15,6 +15,7 @@ mod execution;
 mod mmu;
 mod module;
 mod pipeline;
+pub mod script;
 mod system;
 mod timing;
 
@@ -23,7 +24,7 @@ pub use control::{Control, cache_control};
 pub use exception::{Frame, frame_bytes};
 pub use execution::Execution;
 pub use pipeline::Pipeline;
-pub use timing::Timing;
+pub use timing::{Time, Timing};
 
 use super::status::TRACE_FLOW_BIT;
 use super::{Cpu, Flow, Instruction, Size, Vector};

@@ -12,7 +12,7 @@ use crate::{Counters, CpuModel, Cycles};
 /// A read from the data cache.
 const HIT: Cycles = Cycles(1);
 /// What a read that misses it takes besides its bus cycles. Fitted to real machines.
-const MISS: Cycles = Cycles(3);
+pub(super) const MISS: Cycles = Cycles(3);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pipeline {
@@ -42,6 +42,14 @@ pub(super) struct Piece {
 }
 
 impl Piece {
+    /// Those of an operand. The second may lie past the last address.
+    #[inline(always)]
+    pub fn split(address: u32, bytes: u32) -> (Self, Option<Self>) {
+        let first = Self { address, bytes: bytes.min(4 - address % 4) };
+        let rest = Self { address: address.wrapping_add(first.bytes), bytes: bytes - first.bytes };
+        (first, (rest.bytes > 0).then_some(rest))
+    }
+
     #[inline(always)]
     fn long(self) -> u32 {
         self.address & !3
@@ -95,6 +103,12 @@ impl Pipeline {
         self.moments().for_each(|moment| *moment += cycles);
     }
 
+    /// When the last bus cycle ends, the last to the frame buffer, and the last prefetch.
+    #[inline(always)]
+    pub(super) fn bus_moments(&mut self) -> [&mut Cycles; 3] {
+        [&mut self.bus_free, &mut self.video_free, &mut self.prefetched]
+    }
+
     fn moments(&mut self) -> impl Iterator<Item = &mut Cycles> {
         [&mut self.bus_free, &mut self.video_free, &mut self.prefetched, &mut self.calculation.end]
             .into_iter()
@@ -102,14 +116,38 @@ impl Pipeline {
 
     #[inline(always)]
     pub(super) fn read(&mut self, counters: &mut Counters, region: Region, piece: Piece) {
+        let is_hit = self.look_up_read(region, piece);
+        self.time_read(counters, region, piece, is_hit);
+    }
+
+    /// What a read does to the data cache. True if it hits.
+    #[inline(always)]
+    pub(super) fn look_up_read(&mut self, region: Region, piece: Piece) -> bool {
+        if !(region.is_cached && self.has_data_cache) {
+            return false;
+        }
+        let is_hit = self.data_cache.holds(piece.long());
+        if !is_hit {
+            self.data_cache.fill(piece.long());
+        }
+        is_hit
+    }
+
+    #[inline(always)]
+    pub(super) fn time_read(
+        &mut self,
+        counters: &mut Counters,
+        region: Region,
+        piece: Piece,
+        is_hit: bool,
+    ) {
+        if is_hit {
+            counters.cycles += HIT;
+            return;
+        }
         let mut is_filling = false;
         if region.is_cached && self.has_data_cache {
-            if self.data_cache.holds(piece.long()) {
-                counters.cycles += HIT;
-                return;
-            }
             counters.cache_misses += 1;
-            self.data_cache.fill(piece.long());
             is_filling = self.data_cache.is_filling;
             counters.cycles += MISS * u64::from(is_filling);
         }
@@ -117,15 +155,21 @@ impl Pipeline {
         self.wait_for_read(counters, region, count, length);
     }
 
+    /// What a write does to the data cache, which writes through.
     #[inline(always)]
-    pub(super) fn write(&mut self, counters: &mut Counters, region: Region, piece: Piece) {
-        // The cache writes through. Only a whole long can make an entry valid.
+    pub(super) fn look_up_write(&mut self, region: Region, piece: Piece) {
+        // Only a whole long can make an entry valid.
         if self.allocates_on_write && region.is_cached && !self.data_cache.holds(piece.long()) {
             match piece.bytes {
                 4 => self.data_cache.fill(piece.long()),
                 _ => self.data_cache.clear_entry(piece.long()),
             }
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn write(&mut self, counters: &mut Counters, region: Region, piece: Piece) {
+        self.look_up_write(region, piece);
         let (count, length) = transfer(region, piece.has_both_words());
         self.stall_until(counters, self.bus_free);
         counters.writes += count;

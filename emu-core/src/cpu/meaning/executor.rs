@@ -94,16 +94,23 @@ pub enum Fact<V: Value> {
 }
 
 /// Each [`Fact`] that a meaning has noted.
-#[derive(Clone, Copy, Default)]
-pub struct Facts {
-    pub condition: bool,
-    pub source: u32,
-    pub destination: u32,
+#[derive(Clone, Copy)]
+pub struct Facts<V: Value = u32> {
+    pub condition: V::Flag,
+    pub source: V,
+    pub destination: V,
 }
 
-impl Facts {
+impl<V: Value> Default for Facts<V> {
     #[inline(always)]
-    pub fn note(&mut self, fact: Fact<u32>) {
+    fn default() -> Self {
+        Self { condition: false.into(), source: 0.into(), destination: 0.into() }
+    }
+}
+
+impl<V: Value> Facts<V> {
+    #[inline(always)]
+    pub fn note(&mut self, fact: Fact<V>) {
         match fact {
             Fact::Condition(holds) => self.condition = holds,
             Fact::Source(value) => self.source = value,

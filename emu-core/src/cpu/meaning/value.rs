@@ -48,6 +48,9 @@ pub trait Value: Logic + From<u32> {
 
     fn select(flag: Self::Flag, if_set: impl Into<Self>, if_clear: impl Into<Self>) -> Self;
 
+    /// How many bits are set.
+    fn ones(self) -> Self;
+
     /// 1 or 0.
     #[inline(always)]
     fn from_flag(flag: Self::Flag) -> Self {
@@ -179,5 +182,10 @@ impl Value for u32 {
     #[inline(always)]
     fn select(flag: bool, if_set: impl Into<Self>, if_clear: impl Into<Self>) -> Self {
         if flag { if_set.into() } else { if_clear.into() }
+    }
+
+    #[inline(always)]
+    fn ones(self) -> Self {
+        self.count_ones()
     }
 }

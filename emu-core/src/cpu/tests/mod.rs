@@ -1,7 +1,6 @@
 //! Expected values come from the M68000 User's Manual and Programmer's Reference Manual.
 
 mod decoding;
-mod emitted;
 mod exceptions;
 mod execution;
 mod timing;

@@ -34,11 +34,13 @@ struct Block {
 }
 
 pub(super) struct Blocks {
-    /// What each op in use does, in the form that a compiler would start from. The first op is
+    /// What each op in use does, which is what the compiler starts from. The first op is
     /// nobody's, and one more follows each block.
     instructions: Vec<Instruction>,
     /// What each has cost, besides its cycles. The 68000 has no use for these, so they lie apart.
     stalls: Vec<Stalls>,
+    /// Whether each must be left out of generated code, whatever its instruction.
+    is_barred: Vec<bool>,
     set: InstructionSet,
     /// The op of the instruction at each address, or 0.
     entries: WordMap<u16>,
@@ -55,6 +57,7 @@ impl Blocks {
         Self {
             instructions: vec![Instruction::Nop],
             stalls: vec![Stalls::default()],
+            is_barred: vec![true],
             set: InstructionSet::of(hardware),
             entries: WordMap::new(Address::new(hardware.ram().bytes())),
             blocks: BTreeMap::new(),
@@ -76,6 +79,26 @@ impl Blocks {
     #[inline(always)]
     pub fn stalls(&mut self, id: OpId) -> &mut Stalls {
         &mut self.stalls[id.index()]
+    }
+
+    /// Every op in use, and those of blocks that have been dropped.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = OpId> + use<> {
+        (1..self.instructions.len()).map(|index| OpId::new(index as u16))
+    }
+
+    pub fn is_barred(&self, id: OpId) -> bool {
+        self.is_barred[id.index()]
+    }
+
+    pub fn bar(&mut self, id: OpId) {
+        self.is_barred[id.index()] = true;
+    }
+
+    /// The bytes that an op's block depends on.
+    pub fn extent(&self, ops: &Ops, id: OpId) -> Range<u32> {
+        let mut earlier = self.blocks.range(..=ops[id.index()].address.get()).rev();
+        let own = earlier.find(|(_, block)| block.ops.contains(&id.index()));
+        own.map(|(&start, block)| start..block.end).expect("the op is in use")
     }
 
     pub fn has_room(&self) -> bool {
@@ -100,14 +123,15 @@ impl Blocks {
                 && self.patches.range(address.get()..reach).all(|(_, &count)| count < MOST_PATCHES);
             self.entries[address] = self.instructions.len() as u16;
             if !is_stable {
-                self.push(ops, Op::new(address, Selection::REFUSED), Instruction::Nop);
+                self.push(ops, Op::new(address, Selection::REFUSED), None);
                 break;
             }
-            let selection = match breakpoints.contains(&address) {
-                true => Selection::REFUSED,
-                false => self.select(decoded.instruction, memory),
-            };
-            self.push(ops, Op::new(address, selection), decoded.instruction);
+            match self.select(decoded.instruction, memory) {
+                Some(own) if !breakpoints.contains(&address) => {
+                    self.push(ops, Op::new(address, own), Some(decoded.instruction));
+                }
+                _ => self.push(ops, Op::new(address, Selection::REFUSED), None),
+            }
             (address, end) = (address + decoded.length, reach);
             let is_full = self.instructions.len() - first == LONGEST_BLOCK;
             if is_last || is_full || self.find(address).is_some() {
@@ -116,26 +140,29 @@ impl Blocks {
         }
         memory.code.mark(start.get()..end);
         self.blocks.insert(start.get(), Block { end, ops: first..self.instructions.len() });
-        self.push(ops, Op::new(address, Selection::END_OF_BLOCK), Instruction::Nop);
+        self.push(ops, Op::new(address, Selection::END_OF_BLOCK), None);
         OpId::new(first as u16)
     }
 
-    fn select(&self, instruction: Instruction, memory: &Memory) -> Selection {
+    /// None for an instruction that is always refused.
+    fn select(&self, instruction: Instruction, memory: &Memory) -> Option<Selection> {
         let is_68000 = self.set.cpu == CpuModel::Mc68000;
         let is_refused = match is_68000 {
             true => branches_out_of_ram(instruction, memory),
             false => later::is_refused(instruction),
         };
         if is_refused {
-            return Selection::REFUSED;
+            return None;
         }
         let own = if is_68000 { select::select(instruction) } else { later::select(instruction) };
-        if self.is_watched { Selection { handler: watched::handler(is_68000), ..own } } else { own }
+        let handler = if self.is_watched { watched::handler(is_68000) } else { own.handler };
+        Some(Selection { handler, ..own })
     }
 
-    fn push(&mut self, ops: &mut Ops, op: Op, instruction: Instruction) {
+    fn push(&mut self, ops: &mut Ops, op: Op, instruction: Option<Instruction>) {
         ops[self.instructions.len()] = op;
-        self.instructions.push(instruction);
+        self.instructions.push(instruction.unwrap_or(Instruction::Nop));
+        self.is_barred.push(instruction.is_none() || self.is_watched);
         self.stalls.push(Stalls::default());
     }
 
@@ -166,17 +193,26 @@ impl Blocks {
         bytes: Range<u32>,
         counts: &mut Option<Counts>,
     ) {
-        let step = Cycles(if self.set.cpu == CpuModel::Mc68000 { STEP } else { 1 });
-        for index in overlapping(&self.blocks, bytes).flat_map(|(_, block)| block.ops.clone()) {
-            let (executions, steps) = ops[index].take_cost();
-            let branches = ops[index].take_branches();
-            if let Some(counts) = counts.as_mut().filter(|_| executions > 0) {
-                let spent = counts.at(ops[index].address);
-                spent.add(executions, step * steps);
-                spent.branches += branches;
-                spent.stalls += std::mem::take(&mut self.stalls[index]);
-            }
+        let indices = overlapping(&self.blocks, bytes).flat_map(|(_, block)| block.ops.clone());
+        for index in indices {
+            collect(&mut ops[index], &mut self.stalls[index], self.set, counts);
         }
+    }
+
+    /// Likewise, for one op.
+    pub fn collect_counts_of(&mut self, ops: &mut Ops, id: OpId, counts: &mut Option<Counts>) {
+        collect(&mut ops[id.index()], &mut self.stalls[id.index()], self.set, counts);
+    }
+}
+
+fn collect(op: &mut Op, stalls: &mut Stalls, set: InstructionSet, counts: &mut Option<Counts>) {
+    let step = Cycles(if set.cpu == CpuModel::Mc68000 { STEP } else { 1 });
+    let ((executions, steps), branches) = (op.take_cost(), op.take_branches());
+    if let Some(counts) = counts.as_mut().filter(|_| executions > 0) {
+        let spent = counts.at(op.address);
+        spent.add(executions, step * steps);
+        spent.branches += branches;
+        spent.stalls += std::mem::take(stalls);
     }
 }
 
@@ -199,7 +235,7 @@ fn branches_out_of_ram(instruction: Instruction, memory: &Memory) -> bool {
 }
 
 /// What follows one of these may be data: even a call may have its arguments there.
-fn never_falls_through(instruction: Instruction) -> bool {
+pub(super) fn never_falls_through(instruction: Instruction) -> bool {
     use Instruction::*;
     matches!(
         instruction,

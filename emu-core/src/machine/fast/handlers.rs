@@ -96,10 +96,10 @@ pub(super) fn refuse(core: &mut Core, ops: &mut Ops, id: OpId, tally: Tally) -> 
     pause(core, Pause::Refused, tally)
 }
 
-/// Stands in for the handler of an op for which there is no time.
+/// Stands in for the handler of an op for which there is no time, or which has generated code.
 #[cold]
 #[inline(never)]
-fn rest(core: &mut Core, ops: &mut Ops, id: OpId, tally: Tally) -> Tally {
+pub(super) fn rest(core: &mut Core, ops: &mut Ops, id: OpId, tally: Tally) -> Tally {
     core.cpu.move_pc(ops[id.index()].address);
     tally
 }

@@ -5,10 +5,12 @@
 //! exception or change the status register is refused with nothing done, and the precise path
 //! runs it. Both paths execute the same meanings, and take their time from the same steps.
 //!
-//! That is the 68000's way. The 68020's is in [`later`].
+//! That is the 68000's way. The 68020's is in [`later`]. On either, hot ops are compiled to
+//! [`generated`] code.
 
 mod blocks;
 mod fields;
+mod generated;
 mod handlers;
 mod in_ram;
 mod later;
@@ -21,11 +23,16 @@ mod watched;
 
 use std::ops::Range;
 
+pub use generated::Compilation;
+
 use super::Core;
 use super::counts::Counts;
+use super::plugins::Plugins;
 use crate::board::STEP;
 use crate::{Address, Cycles, Hardware, TransferKind};
 use blocks::Blocks;
+use generated::Compiler;
+use handlers::Handler;
 use op::{OpId, Ops};
 use tally::{LONGEST_RUN, Tally};
 
@@ -76,6 +83,7 @@ pub(super) struct FastPath {
     /// The ops of the branches that no plugin wants to hear of.
     unwanted_branches: Vec<OpId>,
     last_collection: Cycles,
+    pub compiler: Compiler,
 }
 
 impl FastPath {
@@ -88,31 +96,67 @@ impl FastPath {
             return false;
         }
         while let Some(bytes) = core.board.memory.code.overwritten.pop() {
-            core.dispatch.blocks.invalidate(self.ops(), bytes, counts);
+            let ops = self.ops.get_or_insert_with(op::allocate);
+            self.compiler.invalidate(ops, &bytes, counts);
+            core.dispatch.blocks.invalidate(ops, bytes, counts);
         }
+        self.compiler.enter(core);
         true
     }
 
     /// Runs at least one op, and none that would begin at the `deadline` or later. The [`Pause`] is
     /// left in the core, since copying what has just been written in parts would stall the host.
     #[inline(always)]
-    pub fn resume(&mut self, core: &mut Core, counts: &mut Option<Counts>, deadline: Cycles) {
+    pub fn resume<const IS_68000: bool>(
+        &mut self,
+        core: &mut Core,
+        plugins: &mut Plugins,
+        counts: &mut Option<Counts>,
+        deadline: Cycles,
+    ) {
+        if !IS_68000 && !core.is_pc_in_ram() {
+            core.dispatch.pause = Pause::Refused;
+            return;
+        }
+        core.dispatch.pause = Pause::Rest;
         let id = self.find_op(core, counts);
+        let ops = self.ops.get_or_insert_with(op::allocate);
+        let mut first = (id, ops[id.index()].handler);
+        if ops[id.index()].is_compiled() || self.compiler.is_eager() {
+            let rest = self.compiler.run(core, ops, plugins, counts, id, deadline);
+            if !IS_68000 {
+                Self::enter_later(core);
+            }
+            match rest {
+                Some(rest) if core.clock() < deadline => first = rest,
+                _ => return,
+            }
+        }
+        match IS_68000 {
+            true => self.interpret(core, first, deadline),
+            false => self.interpret_later(core, first, deadline),
+        }
+    }
+
+    /// Runs ops from this one on.
+    #[inline(always)]
+    fn interpret(&mut self, core: &mut Core, (id, handler): (OpId, Handler), deadline: Cycles) {
         let now = core.clock();
         let (step, end_of_table) = core.board.contention.locate(now);
         let steps = ((deadline.min(end_of_table) - now).0 / STEP).min(LONGEST_RUN.into());
         core.dispatch.end_step = step + steps as u16;
-        core.dispatch.pause = Pause::Rest;
-
-        let ops = self.ops();
-        let tally = (ops[id.index()].handler)(core, ops, id, Tally::at(step));
+        let tally = handler(core, self.ops(), id, Tally::at(step));
         core.board.counters += tally.since(step);
     }
 
     /// Leaves the CPU as the precise path would have.
     #[inline]
-    pub fn leave(&self, core: &mut Core) {
+    pub fn leave(&mut self, core: &mut Core, counts: &mut Option<Counts>) {
         core.cpu.fill_queue(core.board.memory.long(core.cpu.pc()));
+        if self.compiler.leave(core) {
+            let ops = self.ops.get_or_insert_with(op::allocate);
+            self.compiler.compile_hot_code(core, ops, counts);
+        }
     }
 
     /// The address of a branch, and whether every plugin has refused it.
@@ -124,7 +168,7 @@ impl FastPath {
 
     /// Every plugin has refused this branch.
     pub fn stop_reporting(&mut self, id: OpId) {
-        self.ops()[id.index()].set_unwanted(true);
+        self.set_unwanted(id, true);
         self.unwanted_branches.push(id);
     }
 
@@ -136,6 +180,7 @@ impl FastPath {
         counts: &mut Option<Counts>,
     ) {
         if let Some(ops) = &mut self.ops {
+            self.compiler.collect_counts(&bytes, counts);
             core.dispatch.blocks.collect_counts(ops, bytes, counts);
         }
     }
@@ -165,6 +210,11 @@ impl FastPath {
         self.ops.get_or_insert_with(op::allocate)
     }
 
+    fn set_unwanted(&mut self, branch: OpId, is_unwanted: bool) {
+        self.ops()[branch.index()].set_unwanted(is_unwanted);
+        self.compiler.set_unwanted(branch, is_unwanted);
+    }
+
     /// Plugins may want other branches, or have begun to watch memory.
     #[cold]
     fn reconsider(&mut self, core: &mut Core, counts: &mut Option<Counts>) {
@@ -173,7 +223,7 @@ impl FastPath {
             self.forget_blocks(core, counts);
         }
         while let Some(id) = self.unwanted_branches.pop() {
-            self.ops()[id.index()].set_unwanted(false);
+            self.set_unwanted(id, false);
         }
     }
 
@@ -188,6 +238,7 @@ impl FastPath {
 
     fn forget_blocks(&mut self, core: &mut Core, counts: &mut Option<Counts>) {
         self.collect_counts(core, 0..u32::MAX, counts);
+        self.compiler.forget(self.ops.get_or_insert_with(op::allocate), counts);
         self.unwanted_branches.clear();
         core.dispatch.blocks = Blocks::new(&core.board.hardware);
         core.dispatch.blocks.is_watched = core.board.memory.is_watched();

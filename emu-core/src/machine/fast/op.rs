@@ -19,7 +19,7 @@ pub(super) fn allocate() -> Box<Ops> {
 }
 
 /// A place in [`Ops`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::machine) struct OpId(u16);
 
 impl OpId {
@@ -41,14 +41,16 @@ impl OpId {
 
 const ONE_EXECUTION: u64 = 1 << 32;
 const UNWANTED: u32 = 1;
-const ONE_BRANCH: u32 = 2;
+const COMPILED: u32 = 2;
+const ONE_BRANCH: u32 = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Op {
     pub handler: Handler,
     pub fields: Fields,
     pub address: Address,
-    /// How often it has branched, above the bit [`UNWANTED`]. Apart, they would make every op larger.
+    /// How often it has branched, above the bits [`UNWANTED`] and [`COMPILED`]. Apart, they would make
+    /// every op larger.
     branches: u32,
     /// Executions in the high half and steps in the low, so that one addition counts both.
     cost: u64,
@@ -69,6 +71,27 @@ impl Op {
         self.branches = self.branches & !UNWANTED | u32::from(is_unwanted);
     }
 
+    /// Whether generated code may be entered here.
+    #[inline(always)]
+    pub fn is_compiled(&self) -> bool {
+        self.branches & COMPILED != 0
+    }
+
+    pub fn set_compiled(&mut self, is_compiled: bool) {
+        self.branches = self.branches & !COMPILED | (COMPILED * u32::from(is_compiled));
+    }
+
+    /// How often it has run as an op since its counts were last taken.
+    #[inline]
+    pub fn executions(&self) -> u64 {
+        self.cost / ONE_EXECUTION
+    }
+
+    /// How often it has branched, likewise.
+    pub fn branches(&self) -> u64 {
+        (self.branches / ONE_BRANCH).into()
+    }
+
     #[inline(always)]
     pub fn count_branch(&mut self) {
         self.branches += ONE_BRANCH;
@@ -76,9 +99,9 @@ impl Op {
 
     /// How often it has branched since the last call.
     pub fn take_branches(&mut self) -> u64 {
-        let taken = self.branches / ONE_BRANCH;
-        self.branches &= UNWANTED;
-        taken.into()
+        let taken = self.branches();
+        self.branches %= ONE_BRANCH;
+        taken
     }
 
     /// Counts one execution, here and in the tally.

@@ -46,6 +46,17 @@ impl LoopGaps {
         let gap = &mut self.0[branch];
         gap.checked_sub(1).map(|rest| *gap = rest).is_some()
     }
+
+    #[inline(always)]
+    pub fn is_trial_due(&self, branch: Address) -> bool {
+        self.0[branch] == 0
+    }
+
+    /// For generated code to count down: 16 bits at the address of each branch in RAM.
+    #[inline(always)]
+    pub fn lend(&mut self) -> &mut [u8] {
+        bytemuck::cast_slice_mut(self.0.words_mut())
+    }
 }
 
 /// A loop is known by the address of its backward branch.

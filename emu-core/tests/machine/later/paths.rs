@@ -16,22 +16,24 @@ fn random_hardware(rng: &mut Rng) -> Hardware {
 
 #[test]
 fn random_programs_run_alike() {
-    let mut sum = Counters::default();
+    let (mut sum, mut generated) = (Counters::default(), 0);
     for seed in 0..seeds() {
         let rng = &mut Rng::with_seed(seed);
         let hardware = random_hardware(rng);
         let image = random::program(rng, InstructionSet::of(&hardware));
         let period = rng.bool().then(|| Cycles(rng.u64(50..20_000)));
         let branches = [Branches::All, Branches::None, Branches::Fickle][rng.usize(..3)];
-        let log =
-            || Log { timer: period.map(|period| (period, period)), branches, ..Log::default() };
+        let (timer, is_brief) = (period.map(|period| (period, period)), rng.bool());
+        let log = || Log { timer, branches, is_brief, ..Log::default() };
         let log = run_both_on(&image, &hardware, 4, log, &format!("seed {seed}"));
         let unaligned: u64 = log.counts.values().map(|count| count.unaligned_accesses).sum();
         assert!(unaligned <= log.last().counters.unaligned_accesses, "seed {seed}");
         sum += log.last().counters;
+        generated += log.generated_instructions;
     }
     // Programs that died early would agree about nothing much.
     assert!(sum.instructions > 10_000 * seeds(), "{sum:?}");
+    assert!(generated > sum.instructions / 5 || !HOST_HAS_GENERATOR, "{generated} of {sum:?}");
     let stalls = [sum.cache_misses, sum.unaligned_accesses, sum.video_waits];
     assert!(stalls.iter().all(|&count| count > 100 * seeds()), "{sum:?}");
 }

@@ -5,7 +5,7 @@ mod frames;
 use std::mem;
 use std::ops::Range;
 
-use emu_core::{Address, Cycles, View};
+use emu_core::{Address, Counters, Cycles};
 
 pub(super) use frames::Frames;
 
@@ -118,19 +118,19 @@ impl Stack {
 
     /// Gives all that has been used since the last charge to its [owner](Self::owner).
     #[inline(always)]
-    pub(super) fn charge(&mut self, meter: &mut Meter, view: View) {
+    pub(super) fn charge(&mut self, meter: &mut Meter, now: &Counters) {
         let top = self.frames.top();
         if self.wait.is_none() && !top.is_modelled {
-            meter.charge(top.node, view.counters(), &mut self.clock, Time::Program);
+            meter.charge(top.node, *now, &mut self.clock, Time::Program);
         } else {
-            self.charge_modelled_or_idle(meter, view);
+            self.charge_modelled_or_idle(meter, now);
         }
     }
 
     #[inline(never)]
-    fn charge_modelled_or_idle(&mut self, meter: &mut Meter, view: View) {
+    fn charge_modelled_or_idle(&mut self, meter: &mut Meter, now: &Counters) {
         let time = if self.is_waiting() { Time::Idle } else { Time::Modelled };
-        let cycles = meter.charge(self.owner(), view.counters(), &mut self.clock, time);
+        let cycles = meter.charge(self.owner(), *now, &mut self.clock, time);
         let top = self.frames.top();
         if top.is_modelled && cycles > 0 {
             let parts = self.work.pass(cycles);

@@ -11,14 +11,30 @@ mod movement;
 mod multiply;
 mod system;
 
-use crate::cpu::meaning::{Facts, Meaning};
+use crate::cpu::meaning::{Facts, Meaning, Value};
 use crate::cpu::{Operand, Size};
 
 /// A form of instruction, as the 68000 carries it out.
-pub trait Timing {
+pub trait Timing: Copy {
     /// Takes `chip` through the instruction's steps, one of which executes its meaning.
     fn sequence<S: Sequencer>(self, chip: &mut S) -> Result<(), S::Refusal>;
+
+    /// The part of its last internal delay that depends on its data, up to [`LONGEST_DATA_DELAY`].
+    /// Generated code works this out, and has the other steps as constants.
+    #[inline(always)]
+    fn data_delay<V: Value>(self, _: Facts<V>) -> V {
+        0.into()
+    }
+
+    /// False for rare data that changes the time in some other way too.
+    #[inline(always)]
+    fn has_usual_time<V: Value>(self, _: Facts<V>) -> V::Flag {
+        true.into()
+    }
 }
+
+/// That of `DIVS`, in cycles.
+pub const LONGEST_DATA_DELAY: u32 = 140;
 
 /// What takes the steps, or only counts them.
 pub trait Sequencer {

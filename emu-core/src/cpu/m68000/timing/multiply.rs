@@ -1,6 +1,6 @@
 //! Multiplication and division. The microcode loops over bits, so the time depends on the data.
 
-use super::{Facts, Phrases, Sequencer, Timing};
+use super::{Facts, Phrases, Sequencer, Timing, Value};
 use crate::cpu::meaning::multiply::*;
 use crate::cpu::{Signedness, Size};
 
@@ -8,14 +8,19 @@ impl Timing for Multiply {
     #[inline(always)]
     fn sequence<S: Sequencer>(self, chip: &mut S) -> Result<(), S::Refusal> {
         chip.locate(Size::Word, self.by);
-        let multiplier = chip.execute(self)?.source as u16;
+        let delay = self.data_delay(chip.execute(self)?);
+        chip.finish(34 + delay);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn data_delay<V: Value>(self, Facts { source: multiplier, .. }: Facts<V>) -> V {
         // Unsigned, the loop adds for each 1. Signed, it adds or subtracts where the bits change.
         let additions = match self.signedness {
             Signedness::Unsigned => multiplier,
-            Signedness::Signed => multiplier ^ multiplier << 1,
+            Signedness::Signed => multiplier ^ multiplier.shifted_left(1_u32),
         };
-        chip.finish(34 + 2 * additions.count_ones());
-        Ok(())
+        twice(additions.zero_extended(Size::Word).ones())
     }
 }
 
@@ -23,48 +28,63 @@ impl Timing for Divide {
     #[inline(always)]
     fn sequence<S: Sequencer>(self, chip: &mut S) -> Result<(), S::Refusal> {
         chip.locate(Size::Word, self.by);
-        let Facts { source: divisor, destination: dividend, .. } = chip.execute(self)?;
-        if divisor == 0 {
+        let facts = chip.execute(self)?;
+        if facts.source == 0 {
             chip.idle(8);
             return Ok(());
         }
-        chip.idle(match self.signedness {
-            Signedness::Unsigned => unsigned_division(dividend, divisor),
-            Signedness::Signed => signed_division(dividend as i32, divisor as i32),
-        });
+        let setup = if self.signedness == Signedness::Signed { 12 } else { 6 };
+        let saved = if self.has_usual_time(facts) { 0 } else { twice(settled_bits(facts)) };
+        chip.idle(setup + self.data_delay(facts) - saved);
         chip.prefetch();
         Ok(())
     }
+
+    #[inline(always)]
+    fn data_delay<V: Value>(self, facts: Facts<V>) -> V {
+        let Facts { source: divisor, destination: dividend, .. } = facts;
+        match self.signedness {
+            Signedness::Unsigned => unsigned_division(dividend, divisor),
+            Signedness::Signed => signed_division(dividend, divisor),
+        }
+    }
+
+    #[inline(always)]
+    fn has_usual_time<V: Value>(self, Facts { source: divisor, .. }: Facts<V>) -> V::Flag {
+        divisor.is_below(0x8001_u32) | (self.signedness == Signedness::Signed).into()
+    }
+}
+
+#[inline(always)]
+fn twice<V: Value>(value: V) -> V {
+    value.shifted_left(1_u32)
+}
+
+/// `cycles`, less 2 for each 1 in the quotient but its last bit. An overflow is seen at once.
+#[inline(always)]
+fn division_loop<V: Value>(dividend: V, divisor: V, cycles: V) -> V {
+    let (quotient, _) = dividend.divided_by(divisor, Signedness::Unsigned);
+    let saved = twice(quotient.shifted_right(1_u32).ones());
+    V::select(quotient.is_below(1_u32 << 16), cycles.minus(saved), 0_u32)
 }
 
 #[inline]
-fn unsigned_division(dividend: u32, divisor: u32) -> u32 {
-    let Ok(quotient) = u16::try_from(dividend / divisor) else {
-        return 6;
-    };
-    // Each quotient bit but the last costs 4 more cycles if it is 0, and 2 more if it is 1,
-    // unless the partial remainder's top bit settles it without a comparison.
-    let settled = if divisor <= 0x8000 {
-        0
-    } else {
-        (2..=16).filter(|bit| (dividend >> bit) % divisor >= 0x8000).count() as u32
-    };
-    let ones = (quotient >> 1).count_ones();
-    72 + 4 * (15 - ones) + 2 * (ones - settled)
+fn unsigned_division<V: Value>(dividend: V, divisor: V) -> V {
+    division_loop(dividend, divisor, 126.into())
+}
+
+/// The bits of a quotient that the partial remainder's top bit settles, without a comparison.
+fn settled_bits(Facts { source: divisor, destination: dividend, .. }: Facts) -> u32 {
+    let fits = dividend >> 16 < divisor;
+    (2..=16).filter(|bit| fits && (dividend >> bit) % divisor >= 0x8000).count() as u32
 }
 
 /// The chip divides the magnitudes, then fixes the signs.
 #[inline]
-fn signed_division(dividend: i32, divisor: i32) -> u32 {
-    let setup = if dividend < 0 { 14 } else { 12 };
-    let Ok(magnitude) = u16::try_from(dividend.unsigned_abs() / divisor.unsigned_abs()) else {
-        return setup;
-    };
-    let signs = match (dividend < 0, divisor < 0) {
-        (false, false) => 0,
-        (_, true) => 2,
-        (true, false) => 4,
-    };
-    let zeroes = 15 - (magnitude >> 1).count_ones();
-    setup + 104 + 2 * zeroes + signs
+fn signed_division<V: Value>(dividend: V, divisor: V) -> V {
+    let is_negative = |value: V| value.is_less(0_u32);
+    let magnitude = |value: V| V::select(is_negative(value), V::from(0).minus(value), value);
+    let negation = V::select(is_negative(dividend), 2_u32, 0_u32);
+    let signs = V::select(is_negative(divisor), 2_u32, twice(negation));
+    negation.plus(division_loop(magnitude(dividend), magnitude(divisor), signs.plus(134_u32)))
 }

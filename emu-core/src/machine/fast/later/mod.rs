@@ -10,12 +10,13 @@ pub(super) use select::{is_refused, select};
 
 use super::op::{OpId, Ops};
 use super::tally::{LONGEST_RUN, Tally};
-use super::{FastPath, Pause, handlers};
+use super::FastPath;
+use super::handlers::{self, Handler};
 use crate::cpu::Flow;
 use crate::cpu::form::{Form, FormVisitor};
 use crate::cpu::m68020::Execution;
 use crate::machine::Core;
-use crate::machine::counts::{Counts, Stalls};
+use crate::machine::counts::Stalls;
 use crate::{Address, Cycles, TransferKind};
 
 /// What the ops have been charged with.
@@ -36,19 +37,17 @@ impl FastPath {
             Charged { origin: core.clock(), stalls, sum_of_stalls: stalls.sum() };
     }
 
-    /// [`resume`](Self::resume), for these chips. It also returns once the board is disturbed.
+    /// Runs ops from this one on. It also returns once the board is disturbed.
     #[inline(always)]
-    pub fn resume_later(&mut self, core: &mut Core, counts: &mut Option<Counts>, deadline: Cycles) {
-        if !core.is_pc_in_ram() {
-            core.dispatch.pause = Pause::Refused;
-            return;
-        }
-        core.dispatch.pause = Pause::Rest;
-        let id = self.find_op(core, counts);
+    pub(super) fn interpret_later(
+        &mut self,
+        core: &mut Core,
+        (id, handler): (OpId, Handler),
+        deadline: Cycles,
+    ) {
         core.dispatch.charged.origin = core.clock();
         core.dispatch.end_step = (deadline - core.clock()).0.min(LONGEST_RUN.into()) as u16;
-        let ops = self.ops();
-        (ops[id.index()].handler)(core, ops, id, Tally::at(0));
+        handler(core, self.ops(), id, Tally::at(0));
     }
 }
 

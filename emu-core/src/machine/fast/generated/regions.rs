@@ -1,0 +1,207 @@
+//! The cache of generated code.
+//!
+//! A region that is dropped only loses its entries. Its memory is freed with all the rest, once the
+//! cache is full.
+
+use std::ops::Range;
+
+use host_code::{Cache, FunctionId};
+
+use super::plan::Plan;
+use super::session::Exit;
+use super::state::{MEMORIES, State};
+use super::time::Timekeeper;
+use super::translate::Translator;
+use crate::Cycles;
+use crate::machine::Core;
+use crate::machine::counts::Counts;
+use crate::machine::fast::handlers::{self, Handler};
+use crate::machine::fast::op::{CAPACITY, OpId, Ops};
+use crate::machine::plugins::Plugins;
+
+const MOST_CODE_BYTES: usize = 8 << 20;
+
+/// [`Regions`], whatever their timekeeper.
+pub(super) trait Generated {
+    fn is_full(&self) -> bool;
+
+    /// None if the host refuses executable memory.
+    fn add(&mut self, core: &Core, ops: &mut Ops, plan: Plan) -> Option<()>;
+
+    /// See [`Compiler::run`](super::Compiler::run). The op must be an entry.
+    fn run(
+        &mut self,
+        core: &mut Core,
+        ops: &mut Ops,
+        plugins: &mut Plugins,
+        counts: &mut Option<Counts>,
+        id: OpId,
+        deadline: Cycles,
+    ) -> Option<(OpId, Handler)>;
+
+    /// Drops the regions that depend on `bytes`, and says how many ops they had.
+    fn invalidate(&mut self, ops: &mut Ops, bytes: &Range<u32>, counts: &mut Option<Counts>)
+    -> usize;
+
+    fn collect_counts(&mut self, bytes: &Range<u32>, counts: &mut Option<Counts>);
+    fn set_unwanted(&mut self, branch: OpId, is_unwanted: bool);
+}
+
+/// Where an op's code is.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub function: FunctionId,
+    pub block: u32,
+}
+
+pub(super) struct Stretch {
+    pub ops: Vec<OpId>,
+    /// Its first op's own, which that op has given up for one that pauses.
+    pub handler: Handler,
+    /// The time that must be left for it to start.
+    pub longest: u32,
+    /// How often it has met something that it cannot do, and since how many instructions of the run.
+    pub refusals: (u32, u64),
+}
+
+struct Region {
+    /// The bytes of each block that it has ops of.
+    extents: Vec<Range<u32>>,
+    stretches: Range<usize>,
+    /// Its numbers with the timekeeper.
+    accounts: Range<usize>,
+}
+
+impl Region {
+    fn depends_on(&self, bytes: &Range<u32>) -> bool {
+        self.extents.iter().any(|extent| extent.start < bytes.end && bytes.start < extent.end)
+    }
+}
+
+pub(super) struct Regions<T> {
+    pub cache: Cache<MEMORIES>,
+    pub state: State,
+    pub time: T,
+    /// For each op.
+    pub entries: Vec<Option<Entry>>,
+    pub exits: Vec<Exit>,
+    pub stretches: Vec<Stretch>,
+    regions: Vec<Region>,
+}
+
+impl<T: Timekeeper + 'static> Regions<T> {
+    /// None if no code can be generated for this host, or for this machine.
+    pub fn boxed(core: &mut Core) -> Option<Box<dyn Generated>> {
+        let mut state = State::new();
+        Some(Box::new(Self {
+            cache: Cache::new(state.lend(core).map(|memory| memory.len()))?,
+            state,
+            time: T::new(core)?,
+            entries: Vec::new(),
+            exits: Vec::new(),
+            stretches: Vec::new(),
+            regions: Vec::new(),
+        }))
+    }
+}
+
+impl<T: Timekeeper> Regions<T> {
+    /// Leaves the stretch with this `number` to the interpreter. The rest of its region may be compiled
+    /// again.
+    #[cold]
+    pub fn bar(&mut self, core: &mut Core, ops: &mut Ops, counts: &mut Option<Counts>, number: usize) {
+        self.stretches[number].ops.iter().for_each(|&id| core.dispatch.blocks.bar(id));
+        self.drop_regions(ops, counts, |region| region.stretches.contains(&number));
+    }
+
+    fn drop_regions(
+        &mut self,
+        ops: &mut Ops,
+        counts: &mut Option<Counts>,
+        is_dropped: impl Fn(&Region) -> bool,
+    ) -> usize {
+        let mut dropped_ops = 0;
+        for region in self.regions.extract_if(.., |region| is_dropped(region)) {
+            self.time.collect(&mut self.state, region.accounts, counts);
+            for stretch in &self.stretches[region.stretches] {
+                let first = stretch.ops[0].index();
+                (self.entries[first], ops[first].handler) = (None, stretch.handler);
+                ops[first].set_compiled(false);
+                dropped_ops += stretch.ops.len();
+            }
+        }
+        dropped_ops
+    }
+}
+
+impl<T: Timekeeper> Generated for Regions<T> {
+    fn is_full(&self) -> bool {
+        self.cache.bytes() > MOST_CODE_BYTES || self.time.is_full()
+    }
+
+    fn add(&mut self, core: &Core, ops: &mut Ops, plan: Plan) -> Option<()> {
+        let t0 = std::time::Instant::now();
+        let (first_stretch, first_account) = (self.stretches.len(), self.time.accounts());
+        let starts = plan.stretches.iter().map(|stretch| ops[stretch[0].index()].address);
+        let Self { time, state, exits, .. } = self;
+        let blocks = starts.zip(0..).collect();
+        let mut translator = Translator { core, ops, blocks, time, state, exits, longest: 0 };
+        let (blocks, longest): (Vec<_>, Vec<_>) = (first_stretch..)
+            .zip(&plan.stretches)
+            .map(|(number, stretch)| translator.translate(number, stretch))
+            .unzip();
+        if self.time.has_overflowed() {
+            return Some(());
+        }
+        let t1 = t0.elapsed();
+        let function = self.cache.compile(blocks)?;
+        if super::plan::tuning("LOG").is_some() { eprintln!("compile {} ops {} stretches at {} frame {}: {t1:?} {:?}", plan.ops().count(), plan.stretches.len(), ops[plan.stretches[0][0].index()].address, core.board.frames, t0.elapsed()); }
+
+        let mut extents = Vec::from_iter(plan.ops().map(|id| core.dispatch.blocks.extent(ops, id)));
+        extents.dedup();
+        self.entries.resize(CAPACITY.min(core.dispatch.blocks.ids().len() + 1), None);
+        for (block, (stretch, longest)) in (0..).zip(plan.stretches.into_iter().zip(longest)) {
+            let first = stretch[0].index();
+            let handler = std::mem::replace(&mut ops[first].handler, handlers::rest);
+            ops[first].set_compiled(true);
+            self.entries[first] = Some(Entry { function, block });
+            let refusals = (0, core.board.counters.instructions);
+            self.stretches.push(Stretch { ops: stretch, handler, longest, refusals });
+        }
+        let stretches = first_stretch..self.stretches.len();
+        let accounts = first_account..self.time.accounts();
+        self.regions.push(Region { extents, stretches, accounts });
+        Some(())
+    }
+
+    fn run(
+        &mut self,
+        core: &mut Core,
+        ops: &mut Ops,
+        plugins: &mut Plugins,
+        counts: &mut Option<Counts>,
+        id: OpId,
+        deadline: Cycles,
+    ) -> Option<(OpId, Handler)> {
+        self.run_session(core, ops, plugins, counts, id, deadline)
+    }
+
+    fn invalidate(
+        &mut self,
+        ops: &mut Ops,
+        bytes: &Range<u32>,
+        counts: &mut Option<Counts>,
+    ) -> usize {
+        self.drop_regions(ops, counts, |region| region.depends_on(bytes))
+    }
+
+    fn collect_counts(&mut self, bytes: &Range<u32>, counts: &mut Option<Counts>) {
+        for region in self.regions.iter().filter(|region| region.depends_on(bytes)) {
+            self.time.collect(&mut self.state, region.accounts.clone(), counts);
+        }
+    }
+
+    fn set_unwanted(&mut self, branch: OpId, is_unwanted: bool) {
+        self.state.set_unwanted(branch, is_unwanted);
+    }
+}
