@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use emu_core::{Hardware, Model, UnfitScreen};
+use emu_core::{Compilation, Hardware, Model, UnfitScreen};
 use mac_files::MacFile;
 use toolbox::System;
 use vblprof::{NamedMachine, Names, Origin, Script, Setup, Subject, text_file};
@@ -41,6 +41,10 @@ pub fn of(machine: NamedMachine, running: &Running, measuring: &Measuring) -> Re
     }
     setup.inputs = script.iter().chain(trap_costs).chain(open).chain(mount).cloned().collect();
     setup.is_precise = running.precise;
+    if running.interpret {
+        setup.compilation = Compilation::Never;
+    }
+    if let Ok(n) = std::env::var("AFTER") { setup.compilation = Compilation::After(n.parse().unwrap()); }
     setup.options = measuring.options();
     setup.last_frame = running.frames;
     setup.is_unattended = true;

@@ -1,5 +1,6 @@
 //! The choices that are made before a run.
 
+use emu_core::Compilation;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -24,6 +25,8 @@ pub struct Setup {
     pub machine: NamedMachine,
     /// Whether to make every bus access in turn, and never take the fast path.
     pub is_precise: bool,
+    /// When the fast path generates host code.
+    pub compilation: Compilation,
     /// What the files are on. With none, it is the machine's hard disk if it has one.
     pub disk: Option<DiskKind>,
     /// The version of the System.
@@ -87,6 +90,7 @@ impl Default for Setup {
         Self {
             machine: NamedMachine::default(),
             is_precise: false,
+            compilation: Compilation::default(),
             disk: None,
             system: settings.system,
             partition: None,

@@ -70,6 +70,9 @@ pub struct Running {
     /// Make every bus access in turn, without the fast path; the numbers are the same
     #[arg(long)]
     pub precise: bool,
+    /// Interpret every instruction, and generate no host code; the numbers are the same
+    #[arg(long)]
+    pub interpret: bool,
     /// APP is a flat image or an ELF file with its own vectors; run it headless, with no Toolbox
     #[arg(long, conflicts_with_all = ["app", "date", "disk", "mount", "open", "save_dir", "trap_costs"])]
     pub bare: bool,

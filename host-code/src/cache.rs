@@ -19,9 +19,9 @@ pub(crate) type Code = unsafe extern "C" fn(*const *mut u8, u32, u32) -> u64;
 const PAGE_BYTES: usize = 4096;
 const CACHE_LINE_BYTES: usize = 64;
 
-/// A function in one [`Cache`].
+/// The host does not give executable memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct FunctionId(u32);
+pub struct Refused;
 
 /// Functions that work on `N` memories. A page is writable while its code is stored and executable
 /// from then on, and never both. All are freed together.
@@ -29,7 +29,8 @@ pub struct Cache<const N: usize> {
     host: OwnedTargetIsa,
     context: Context,
     lengths: [usize; N],
-    functions: Vec<Code>,
+    /// For each block, its function and its number there.
+    blocks: Vec<(Code, u32)>,
     pages: Vec<Mmap>,
     code_bytes: usize,
 }
@@ -49,8 +50,8 @@ impl<const N: usize> Cache<N> {
         flags.set("probestack_strategy", "inline").ok()?;
         if let Ok(v) = std::env::var("CL_OPT") { for kv in v.split(',') { let (k, v) = kv.split_once('=').unwrap(); flags.set(k, v).unwrap(); } }
         let host = cranelift_native::builder().ok()?.finish(Flags::new(flags)).ok()?;
-        let (functions, pages) = Default::default();
-        Some(Self { host, context: Context::new(), lengths, functions, pages, code_bytes: 0 })
+        let (blocks, pages) = Default::default();
+        Some(Self { host, context: Context::new(), lengths, blocks, pages, code_bytes: 0 })
     }
 
     /// About how much memory the functions take up.
@@ -58,12 +59,13 @@ impl<const N: usize> Cache<N> {
         self.code_bytes + self.pages.len() * PAGE_BYTES
     }
 
-    /// None if the host refuses executable memory.
+    /// Makes a function. In the cache, its blocks get the numbers that follow those of earlier ones.
     ///
     /// # Panics
     ///
     /// If a block breaks one of [its rules](Block), or names a block or a memory that does not exist.
-    pub fn compile(&mut self, blocks: Vec<Block>) -> Option<FunctionId> {
+    pub fn compile(&mut self, blocks: Vec<Block>) -> Result<(), Refused> {
+        let count = blocks.len() as u32;
         self.context.clear();
         self.context.func.signature.call_conv = self.host.default_call_conv();
         lower(&mut self.context.func, blocks, &self.lengths);
@@ -71,33 +73,28 @@ impl<const N: usize> Cache<N> {
         let compiled = compiled.expect("Cranelift takes every function that is lowered");
         assert!(compiled.buffer.relocs().is_empty(), "the code calls nothing");
         let code = compiled.code_buffer();
-        if let Ok(d) = std::env::var("CL_DUMP") { std::fs::write(format!("{d}/{}.bin", self.functions.len()), code).unwrap(); }
+        if let Ok(d) = std::env::var("CL_DUMP") { std::fs::write(format!("{d}/{}.bin", self.pages.len()), code).unwrap(); }
 
         // At the starts of their pages, all functions would compete for the same lines of the cache.
         let offset = self.code_bytes.next_multiple_of(CACHE_LINE_BYTES) % PAGE_BYTES;
-        let pages = executable(code, offset)?;
+        let pages = executable(code, offset).ok_or(Refused)?;
         // SAFETY: `lower` gives the function this signature, in the host's calling convention.
         let function = unsafe { std::mem::transmute::<*const u8, Code>(pages[offset..].as_ptr()) };
         self.code_bytes += code.len();
         self.pages.push(pages);
-        self.functions.push(function);
-        Some(FunctionId(self.functions.len() as u32 - 1))
+        self.blocks.extend((0..count).map(|number| (function, number)));
+        Ok(())
     }
 
-    /// Runs a function from its `block` of this number. Gives the exit that it takes, and the word
-    /// that it carries out.
+    /// Runs a function from the `block` with this number in the cache. Gives the exit that it takes, and
+    /// the word that it carries out.
     ///
     /// # Panics
     ///
-    /// If a memory is shorter than the cache was told.
+    /// If there is no such block, or a memory is shorter than the cache was told.
     #[inline(always)]
-    pub fn call(
-        &self,
-        FunctionId(function): FunctionId,
-        block: u32,
-        carried: u32,
-        memories: [&mut [u8]; N],
-    ) -> (u32, u32) {
+    pub fn call(&self, block: usize, carried: u32, memories: [&mut [u8]; N]) -> (u32, u32) {
+        let (function, block) = self.blocks[block];
         let mut starts = [std::ptr::null_mut(); N];
         for number in 0..N {
             starts[number] = memories[number][..self.lengths[number]].as_mut_ptr();
@@ -105,7 +102,7 @@ impl<const N: usize> Cache<N> {
         // SAFETY: The code lives as long as the cache, and calls nothing. It reads `starts`, and
         // otherwise touches only its stack frame and the first `lengths` bytes of the memories, which
         // are borrowed until it returns. Any block number leads to a block.
-        let both = unsafe { self.functions[function as usize](starts.as_ptr(), block, carried) };
+        let both = unsafe { function(starts.as_ptr(), block, carried) };
         ((both >> 32) as u32, both as u32)
     }
 }

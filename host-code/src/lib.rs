@@ -21,10 +21,10 @@
 //! block.go_to(0, block.carried() + 1.into());
 //!
 //! if let Some(mut cache) = Cache::new([4, 1]) {
-//!     let function = cache.compile(vec![block]).unwrap();
+//!     cache.compile(vec![block]).unwrap();
 //!     let mut total = [0];
-//!     assert_eq!(cache.call(function, 0, 0, [&mut [3, 4, 0, 9], &mut total]), (finished, 2));
-//!     assert_eq!(cache.call(function, 0, 3, [&mut [3, 4, 0, 9], &mut total]), (out_of_bounds, 4));
+//!     assert_eq!(cache.call(0, 0, [&mut [3, 4, 0, 9], &mut total]), (finished, 2));
+//!     assert_eq!(cache.call(0, 3, [&mut [3, 4, 0, 9], &mut total]), (out_of_bounds, 4));
 //!     assert_eq!(total, [3 + 4 + 9]);
 //! }
 //! ```
@@ -37,5 +37,5 @@ mod simplify;
 mod value;
 
 pub use block::{Block, Memory, Place, Width, Window};
-pub use cache::{Cache, FunctionId};
+pub use cache::{Cache, Refused};
 pub use value::{Flag, Word};

@@ -111,11 +111,13 @@ impl<'a> Builder<'a> {
         });
         let (logging, debugger) = (trap_log.clone(), settings.debugger.clone());
 
-        let (hardware, is_precise) = (&setup.machine.hardware, setup.is_precise);
+        let (hardware, is_precise, compilation) =
+            (&setup.machine.hardware, setup.is_precise, setup.compilation);
         let (watching, title) = (profiler.clone(), name.clone());
         let checks = setup.checks_memory.then(|| MemoryChecks::new(profiler.clone()));
         let emulator = Emulator::start(hardware.clone(), move |mut machine| {
             machine.set_precise(is_precise);
+            machine.set_compilation(compilation);
             machine.add_plugin(watching);
             logging.into_iter().for_each(|log| machine.add_plugin(log));
             checks.into_iter().for_each(|checks| machine.add_plugin(checks));

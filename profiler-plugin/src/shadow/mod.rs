@@ -104,23 +104,20 @@ impl Shadow {
     ) -> bool {
         use TransferKind::*;
         let stack = self.stacks.running_mut();
-        match kind {
-            Call if stack.is_inward(sp) => {
-                self.repeat_call(to, Entry { site: from, sp, return_to: return_to() }, now)
-            }
-            Return | Jump if stack.frames().is_plain_return(to, sp) => {
-                stack.charge(&mut self.meter, now);
-                stack.pop(&mut self.meter);
-                true
-            }
-            // These stay in the routine.
-            Branch => stack.frames().top().span.contains(to),
-            Return | Jump => {
-                let top = stack.frames().top();
-                top.span.contains(to) && sp <= top.entry.sp && stack.holds(sp)
-            }
-            _ => false,
+        if matches!(kind, Call) {
+            let entry = Entry { site: from, sp, return_to: return_to() };
+            return stack.is_inward(sp) && self.repeat_call(to, entry, now);
         }
+        let may_return = matches!(kind, Return | Jump);
+        if may_return && stack.frames().is_plain_return(to, sp) {
+            stack.charge(&mut self.meter, now);
+            stack.pop(&mut self.meter);
+            return true;
+        }
+        // These stay in the routine.
+        let top = stack.frames().top();
+        top.span.contains(to)
+            && (matches!(kind, Branch) || may_return && sp <= top.entry.sp && stack.holds(sp))
     }
 
     /// Opens a frame for a call that the top frame has made before. False if it has not.
@@ -133,8 +130,9 @@ impl Shadow {
         if stack.is_waiting() {
             self.code.routines.mark_polled(known.routine);
         }
-        stack.push_with_room(&mut self.meter, Frame { entry, ..*known });
-        self.meter.count_call(known.node, known.site_id);
+        let (node, site) = (known.node, known.site_id);
+        stack.push_with_room(&mut self.meter, known, entry);
+        self.meter.count_call(node, site);
         true
     }
 

@@ -29,7 +29,7 @@ impl Cache {
         Self { longs: [EMPTY; ENTRIES], has_lines, is_filling: false }
     }
 
-    /// `long` must be a multiple of 4, here and below.
+    /// False unless `long` is a multiple of 4, as it must be below.
     #[inline(always)]
     pub fn holds(&self, long: u32) -> bool {
         self.longs[entry(long)] == long

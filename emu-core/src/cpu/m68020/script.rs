@@ -82,38 +82,19 @@ fn first_longs(target: u32) -> [u32; 2] {
     [target & !3, (target & !3) + 4]
 }
 
-/// How an operand lies: its place in a long if it is unaligned, and [`IN_VIDEO`].
+/// How an operand lies: its place in a long if it is unaligned, and [`IN_VIDEO`]. A read has a bit for
+/// each of its pieces above those.
 const LIE_BITS: u32 = 3;
 const IN_VIDEO: u32 = 4;
 
-/// What a script has found, behind a leading 1. The fixed longs of the program come first.
+/// How a script's run has differed from the usual, in which all is aligned, in RAM and in the caches.
+/// Each event has its [bits](Event::bits), from the lowest up. A set bit stands for a miss.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Pattern(u64);
 
 impl Pattern {
     /// How many bits it holds.
     pub const CAPACITY: u32 = u64::BITS - 1;
-
-    #[inline(always)]
-    fn push(&mut self, bits: u32, value: u32) {
-        self.0 = self.0 << bits | u64::from(value);
-    }
-
-    /// Takes the earliest bits.
-    fn take(&mut self, bits: u32) -> u64 {
-        let rest = self.0.ilog2() - bits;
-        let taken = self.0 >> rest & !(1 << bits);
-        self.0 = self.0 & !(u64::MAX << rest) | 1 << rest;
-        taken
-    }
-
-    fn take_hit(&mut self) -> bool {
-        self.take(1) == 1
-    }
-
-    fn take_pattern(&mut self, bits: u32) -> Self {
-        Self(1 << bits | self.take(bits))
-    }
 }
 
 /// No head start is longer, so nothing that ended before it matters.
@@ -149,77 +130,84 @@ impl Pipeline {
         }
         self.data_cache.is_filling = bits != 0;
     }
-
-    /// True if the instruction cache holds this long already.
-    #[inline(always)]
-    fn look_up_program(&mut self, long: u32) -> bool {
-        let is_hit = self.instruction_cache.holds(long);
-        if !is_hit {
-            self.instruction_cache.fill(long);
-        }
-        is_hit
-    }
 }
+
+/// Counts the times when the instruction cache may have changed. It is never 0.
+pub type Epoch = u64;
 
 /// Events whose bits fit in one [`Pattern`].
 pub struct Script {
     events: Box<[Event]>,
-    /// The same again, for speed: the fixed longs of the program, and the events that have an address.
-    longs: Box<[u32]>,
-    logged: Box<[Event]>,
+    /// The same again, for speed. Each has the place of its bits.
+    longs: Box<[(u32, u32)]>,
+    operands: Box<[Operand]>,
+    landing: Option<u32>,
+    /// When the instruction cache was last found to hold all the longs.
+    cached_in: Epoch,
+}
+
+#[derive(Clone, Copy)]
+struct Operand {
+    /// The bits of an address that are those of its long, or are clear if it is aligned.
+    telling_bits: u32,
+    size: Size,
+    transfer: Transfer,
+    place: u8,
 }
 
 impl Script {
     pub fn new(events: Vec<Event>) -> Self {
-        let longs = events.iter().filter_map(|event| match *event {
-            Event::Prefetch(long) | Event::Fetch(long) => Some(long),
-            _ => None,
-        });
-        let is_logged = |event: &Event| matches!(event, Event::Operand { .. } | Event::LandAnywhere);
-        let logged = events.iter().copied().filter(is_logged).collect();
-        Self { longs: longs.collect(), logged, events: events.into() }
+        let (mut longs, mut operands, mut landing, mut place) = (Vec::new(), Vec::new(), None, 0);
+        for &event in &events {
+            match event {
+                Event::Spend(_) | Event::Synchronize => {}
+                Event::Prefetch(long) | Event::Fetch(long) => longs.push((long, place)),
+                Event::LandAnywhere => landing = Some(place),
+                Event::Operand { size, transfer, .. } => {
+                    let telling_bits = !3 | (size.bytes() - 1);
+                    operands.push(Operand { telling_bits, size, transfer, place: place as u8 });
+                }
+            }
+            place += event.bits();
+        }
+        let (events, longs, operands) = (events.into(), longs.into(), operands.into());
+        Self { events, longs, operands, landing, cached_in: 0 }
     }
 
-    /// Takes the caches through the script, with its addresses from the `log`.
+    /// Takes the caches through the script. Its addresses are taken from the start of the `log`.
     #[inline(always)]
     pub fn look_up(
-        &self,
+        &mut self,
         pipeline: &mut Pipeline,
+        epoch: &mut Epoch,
         ports: &Ports,
-        log: &mut impl Iterator<Item = u32>,
+        log: &mut &[[u8; 4]],
     ) -> Pattern {
-        let mut pattern = Pattern(1);
-        for &long in &self.longs {
-            pattern.push(1, pipeline.look_up_program(long).into());
-        }
-        for (&event, address) in self.logged.iter().zip(log) {
-            let Event::Operand { size, transfer, .. } = event else {
-                for long in first_longs(address) {
-                    pattern.push(1, pipeline.look_up_program(long).into());
-                }
-                continue;
-            };
-            let mut look_up = |pattern: &mut Pattern, region, piece| match transfer {
-                Transfer::Read => pattern.push(1, pipeline.look_up_read(region, piece).into()),
-                Transfer::Write => pipeline.look_up_write(region, piece),
-            };
-            let (is_aligned, is_ram) =
-                (address & (size.bytes() - 1) == 0, address < ports.end_of_ram);
-            if is_aligned && is_ram {
-                pattern.push(LIE_BITS, 0);
-                let ram = Region { is_cached: true, ..ports.ram };
-                look_up(&mut pattern, ram, Piece { address, bytes: size.bytes() });
-                continue;
-            }
-            let (region, flag) = if is_ram { (ports.ram, 0) } else { (ports.video, IN_VIDEO) };
-            pattern.push(LIE_BITS, flag | if is_aligned { 0 } else { address % 4 });
-            let (first, rest) = Piece::split(address, size.bytes());
-            look_up(&mut pattern, region, first);
-            if let Some(rest) = rest {
-                look_up(&mut pattern, region, rest);
+        let mut misses = 0;
+        if self.cached_in != *epoch {
+            self.cached_in = *epoch;
+            for &(long, place) in &self.longs {
+                misses |= pipeline.look_up_program(long, place);
             }
         }
-        pattern
+        let addresses = log.split_off(..self.operands.len()).expect("the path has logged them");
+        if let Some(place) = self.landing {
+            let target = log.split_off_first().expect("the path has logged it");
+            let [first, second] = first_longs(u32::from_ne_bytes(*target));
+            misses |= pipeline.look_up_program(first, place);
+            misses |= pipeline.look_up_program(second, place + 1);
+        }
+        *epoch += u64::from(misses != 0);
+
+        let mut pattern = misses;
+        for (operand, &address) in self.operands.iter().zip(addresses) {
+            let address = u32::from_ne_bytes(address);
+            let is_hit = pipeline.data_cache.holds(address & operand.telling_bits);
+            if !is_hit || address >= ports.end_of_ram {
+                pattern |= pipeline.look_up_operand(ports, operand, address) << operand.place;
+            }
+        }
+        Pattern(pattern)
     }
 
     /// Tells what each event `costs`, by its number, and gives the phase at the end. The `scratch` is
@@ -228,58 +216,81 @@ impl Script {
         &self,
         scratch: &mut Pipeline,
         ports: &Ports,
-        (phase, mut pattern): (Phase, Pattern),
+        (phase, Pattern(mut rest)): (Phase, Pattern),
         mut costs: impl FnMut(usize, Counters),
     ) -> Phase {
         let mut counters = Counters { cycles: LOOK_BACK, ..Counters::default() };
         scratch.set_bus_phase(phase, counters.cycles);
-        let mut longs = pattern.take_pattern(self.longs.len() as u32);
         for (number, &event) in self.events.iter().enumerate() {
-            let before = counters;
-            let counters = &mut counters;
-            match event {
-                Event::Spend(cycles) => counters.cycles += Cycles(cycles.into()),
-                Event::Synchronize => scratch.synchronize(counters),
-                Event::Prefetch(_) | Event::Fetch(_) if longs.take_hit() => {}
-                Event::Prefetch(long) => scratch.prefetch(counters, ports.ram, long),
-                Event::Fetch(long) => scratch.fetch(counters, ports.ram, long),
-                Event::LandAnywhere => {
-                    for _ in (0..2).filter(|_| !pattern.take_hit()) {
-                        scratch.fetch(counters, ports.ram, 0);
-                    }
-                }
-                Event::Operand { size, transfer, is_item } => {
-                    scratch.time_operand(counters, ports, size, transfer, &mut pattern);
-                    counters.cycles = match transfer {
-                        _ if !is_item => counters.cycles,
-                        Transfer::Read => counters.cycles.max(before.cycles + ITEM_READ),
-                        Transfer::Write => counters.cycles + ITEM_WRITE,
-                    };
-                }
-            }
-            costs(number, *counters - before);
+            let (before, bits) = (counters, rest as u32 % (1 << event.bits()));
+            scratch.time_event(&mut counters, ports, event, bits);
+            costs(number, counters - before);
+            rest >>= event.bits();
         }
         scratch.bus_phase(counters.cycles)
     }
 }
 
 impl Pipeline {
-    fn time_operand(
-        &mut self,
-        counters: &mut Counters,
-        ports: &Ports,
-        size: Size,
-        transfer: Transfer,
-        pattern: &mut Pattern,
-    ) {
-        let lie = pattern.take(LIE_BITS) as u32;
-        let region = if lie & IN_VIDEO == 0 { ports.ram } else { ports.video };
-        counters.unaligned_accesses += u64::from(!lie.is_multiple_of(4));
-        let (first, rest) = Piece::split(lie % 4, size.bytes());
-        for piece in std::iter::once(first).chain(rest) {
-            match transfer {
-                Transfer::Read => self.time_read(counters, region, piece, pattern.take_hit()),
-                Transfer::Write => self.write(counters, region, piece),
+    /// Gives a bit at this `place` if the instruction cache lacks the long.
+    #[inline(always)]
+    fn look_up_program(&mut self, long: u32, place: u32) -> u64 {
+        if self.instruction_cache.holds(long) {
+            return 0;
+        }
+        self.instruction_cache.fill(long);
+        1 << place
+    }
+
+    /// Gives the operand's bits.
+    #[inline(always)]
+    fn look_up_operand(&mut self, ports: &Ports, operand: &Operand, address: u32) -> u64 {
+        let (region, mut bits) = match address < ports.end_of_ram {
+            true => (Region { is_cached: true, ..ports.ram }, 0),
+            false => (ports.video, IN_VIDEO),
+        };
+        let mut look_up = |piece, place| match operand.transfer {
+            Transfer::Read => bits |= u32::from(!self.look_up_read(region, piece)) << place,
+            Transfer::Write => self.look_up_write(region, piece),
+        };
+        if address & operand.telling_bits & 3 == 0 {
+            look_up(Piece { address, bytes: operand.size.bytes() }, LIE_BITS);
+            return bits.into();
+        }
+        let (first, rest) = Piece::split(address, operand.size.bytes());
+        look_up(first, LIE_BITS);
+        if let Some(rest) = rest {
+            look_up(rest, LIE_BITS + 1);
+        }
+        (bits | (address % 4)).into()
+    }
+
+    fn time_event(&mut self, counters: &mut Counters, ports: &Ports, event: Event, bits: u32) {
+        match event {
+            Event::Spend(cycles) => counters.cycles += Cycles(cycles.into()),
+            Event::Synchronize => self.synchronize(counters),
+            Event::Prefetch(_) if bits == 0 => {}
+            Event::Prefetch(long) => self.prefetch(counters, ports.ram, long),
+            Event::Fetch(_) | Event::LandAnywhere => {
+                (0..bits.count_ones()).for_each(|_| self.fetch(counters, ports.ram, 0));
+            }
+            Event::Operand { size, transfer, is_item } => {
+                let began = counters.cycles;
+                let region = if bits & IN_VIDEO == 0 { ports.ram } else { ports.video };
+                counters.unaligned_accesses += u64::from(!bits.is_multiple_of(4));
+                let (first, rest) = Piece::split(bits % 4, size.bytes());
+                for (place, piece) in (LIE_BITS..).zip(std::iter::once(first).chain(rest)) {
+                    let is_hit = bits >> place & 1 == 0;
+                    match transfer {
+                        Transfer::Read => self.time_read(counters, region, piece, is_hit),
+                        Transfer::Write => self.write(counters, region, piece),
+                    }
+                }
+                counters.cycles = match transfer {
+                    _ if !is_item => counters.cycles,
+                    Transfer::Read => counters.cycles.max(began + ITEM_READ),
+                    Transfer::Write => counters.cycles + ITEM_WRITE,
+                };
             }
         }
     }

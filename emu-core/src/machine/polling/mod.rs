@@ -57,7 +57,7 @@ struct Suspended {
 
 /// Whether going from one address to the other in this way can close a loop.
 #[inline(always)]
-fn closes_loop(kind: TransferKind, from: Address, to: Address) -> bool {
+pub(super) fn closes_loop(kind: TransferKind, from: Address, to: Address) -> bool {
     matches!(kind, TransferKind::Branch | TransferKind::Jump) && to <= from
 }
 

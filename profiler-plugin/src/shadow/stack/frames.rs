@@ -9,7 +9,7 @@ use emu_core::Address;
 
 use crate::code::Located;
 use crate::recording::RoutineId;
-use crate::shadow::frame::{Frame, Role};
+use crate::shadow::frame::{Entry, Frame, Role};
 
 /// Frames in a chain of tail calls, past which it is taken for a loop.
 const LONGEST_TAIL: usize = 16;
@@ -23,8 +23,10 @@ impl Frames {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, frame: Frame) {
-        self.0.push(frame);
+    pub(super) fn push(&mut self, like: &Frame, entry: Entry) {
+        // A whole copy takes a few moves, and one with a field replaced takes one for each field.
+        self.0.extend_from_slice(std::slice::from_ref(like));
+        self.top_mut().entry = entry;
     }
 
     #[inline(always)]
@@ -37,6 +39,7 @@ impl Frames {
         self.last().expect("the base is never closed")
     }
 
+    #[inline(always)]
     pub fn top_mut(&mut self) -> &mut Frame {
         self.last_mut().expect("the base is never closed")
     }

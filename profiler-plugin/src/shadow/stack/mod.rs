@@ -88,13 +88,14 @@ impl Stack {
 
     pub(super) fn push(&mut self, meter: &mut Meter, frame: Frame) {
         self.close_above(meter, MOST_FRAMES - 1);
-        self.push_with_room(meter, frame);
+        self.push_with_room(meter, &frame, frame.entry);
     }
 
+    /// Opens a frame that is `like` this one but for its entry.
     #[inline(always)]
-    pub(super) fn push_with_room(&mut self, meter: &mut Meter, frame: Frame) {
-        self.frames.push(frame);
-        meter.open(&frame, &self.clock);
+    pub(super) fn push_with_room(&mut self, meter: &mut Meter, like: &Frame, entry: Entry) {
+        meter.open(like, &self.clock);
+        self.frames.push(like, entry);
     }
 
     #[inline(always)]

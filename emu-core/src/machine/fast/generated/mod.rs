@@ -146,7 +146,7 @@ impl Compiler {
         for id in plan.ops() {
             core.dispatch.blocks.collect_counts_of(ops, id, counts);
         }
-        if self.code.as_mut().and_then(|code| code.add(core, ops, plan)).is_none() {
+        if self.code.as_mut().is_none_or(|code| code.add(core, ops, plan).is_err()) {
             self.policy = Compilation::Never;
         }
     }

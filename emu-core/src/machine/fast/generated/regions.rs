@@ -5,18 +5,19 @@
 
 use std::ops::Range;
 
-use host_code::{Cache, FunctionId};
+use host_code::{Cache, Refused};
 
 use super::plan::Plan;
 use super::session::Exit;
 use super::state::{MEMORIES, State};
 use super::time::Timekeeper;
 use super::translate::Translator;
-use crate::Cycles;
+use crate::word_map::WordMap;
+use crate::{Address, Cycles};
 use crate::machine::Core;
 use crate::machine::counts::Counts;
 use crate::machine::fast::handlers::{self, Handler};
-use crate::machine::fast::op::{CAPACITY, OpId, Ops};
+use crate::machine::fast::op::{OpId, Ops};
 use crate::machine::plugins::Plugins;
 
 const MOST_CODE_BYTES: usize = 8 << 20;
@@ -25,8 +26,7 @@ const MOST_CODE_BYTES: usize = 8 << 20;
 pub(super) trait Generated {
     fn is_full(&self) -> bool;
 
-    /// None if the host refuses executable memory.
-    fn add(&mut self, core: &Core, ops: &mut Ops, plan: Plan) -> Option<()>;
+    fn add(&mut self, core: &Core, ops: &mut Ops, plan: Plan) -> Result<(), Refused>;
 
     /// See [`Compiler::run`](super::Compiler::run). The op must be an entry.
     fn run(
@@ -45,13 +45,6 @@ pub(super) trait Generated {
 
     fn collect_counts(&mut self, bytes: &Range<u32>, counts: &mut Option<Counts>);
     fn set_unwanted(&mut self, branch: OpId, is_unwanted: bool);
-}
-
-/// Where an op's code is.
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub function: FunctionId,
-    pub block: u32,
 }
 
 pub(super) struct Stretch {
@@ -82,8 +75,9 @@ pub(super) struct Regions<T> {
     pub cache: Cache<MEMORIES>,
     pub state: State,
     pub time: T,
-    /// For each op.
-    pub entries: Vec<Option<Entry>>,
+    /// One more than the number of the stretch that starts at each address, or 0. A stretch's number is
+    /// also its block's in the cache.
+    entries: WordMap<u32>,
     pub exits: Vec<Exit>,
     pub stretches: Vec<Stretch>,
     regions: Vec<Region>,
@@ -93,11 +87,12 @@ impl<T: Timekeeper + 'static> Regions<T> {
     /// None if no code can be generated for this host, or for this machine.
     pub fn boxed(core: &mut Core) -> Option<Box<dyn Generated>> {
         let mut state = State::new();
+        let lengths = state.lend(&mut core.board.memory.lend(), &mut core.loop_gaps).map(|it| it.len());
         Some(Box::new(Self {
-            cache: Cache::new(state.lend(core).map(|memory| memory.len()))?,
+            cache: Cache::new(lengths)?,
             state,
             time: T::new(core)?,
-            entries: Vec::new(),
+            entries: WordMap::new(Address::new(core.board.hardware.ram().bytes())),
             exits: Vec::new(),
             stretches: Vec::new(),
             regions: Vec::new(),
@@ -106,6 +101,11 @@ impl<T: Timekeeper + 'static> Regions<T> {
 }
 
 impl<T: Timekeeper> Regions<T> {
+    #[inline(always)]
+    pub fn stretch_at(&self, address: Address) -> Option<usize> {
+        (self.entries[address] as usize).checked_sub(1)
+    }
+
     /// Leaves the stretch with this `number` to the interpreter. The rest of its region may be compiled
     /// again.
     #[cold]
@@ -124,9 +124,9 @@ impl<T: Timekeeper> Regions<T> {
         for region in self.regions.extract_if(.., |region| is_dropped(region)) {
             self.time.collect(&mut self.state, region.accounts, counts);
             for stretch in &self.stretches[region.stretches] {
-                let first = stretch.ops[0].index();
-                (self.entries[first], ops[first].handler) = (None, stretch.handler);
-                ops[first].set_compiled(false);
+                let first = &mut ops[stretch.ops[0].index()];
+                (self.entries[first.address], first.handler) = (0, stretch.handler);
+                first.set_compiled(false);
                 dropped_ops += stretch.ops.len();
             }
         }
@@ -139,7 +139,7 @@ impl<T: Timekeeper> Generated for Regions<T> {
         self.cache.bytes() > MOST_CODE_BYTES || self.time.is_full()
     }
 
-    fn add(&mut self, core: &Core, ops: &mut Ops, plan: Plan) -> Option<()> {
+    fn add(&mut self, core: &Core, ops: &mut Ops, plan: Plan) -> Result<(), Refused> {
         let t0 = std::time::Instant::now();
         let (first_stretch, first_account) = (self.stretches.len(), self.time.accounts());
         let starts = plan.stretches.iter().map(|stretch| ops[stretch[0].index()].address);
@@ -151,27 +151,26 @@ impl<T: Timekeeper> Generated for Regions<T> {
             .map(|(number, stretch)| translator.translate(number, stretch))
             .unzip();
         if self.time.has_overflowed() {
-            return Some(());
+            return Ok(());
         }
         let t1 = t0.elapsed();
-        let function = self.cache.compile(blocks)?;
+        self.cache.compile(blocks)?;
         if super::plan::tuning("LOG").is_some() { eprintln!("compile {} ops {} stretches at {} frame {}: {t1:?} {:?}", plan.ops().count(), plan.stretches.len(), ops[plan.stretches[0][0].index()].address, core.board.frames, t0.elapsed()); }
 
         let mut extents = Vec::from_iter(plan.ops().map(|id| core.dispatch.blocks.extent(ops, id)));
         extents.dedup();
-        self.entries.resize(CAPACITY.min(core.dispatch.blocks.ids().len() + 1), None);
-        for (block, (stretch, longest)) in (0..).zip(plan.stretches.into_iter().zip(longest)) {
-            let first = stretch[0].index();
-            let handler = std::mem::replace(&mut ops[first].handler, handlers::rest);
-            ops[first].set_compiled(true);
-            self.entries[first] = Some(Entry { function, block });
+        for (stretch, longest) in plan.stretches.into_iter().zip(longest) {
+            let first = &mut ops[stretch[0].index()];
+            let handler = std::mem::replace(&mut first.handler, handlers::rest);
+            first.set_compiled(true);
+            self.entries[first.address] = self.stretches.len() as u32 + 1;
             let refusals = (0, core.board.counters.instructions);
             self.stretches.push(Stretch { ops: stretch, handler, longest, refusals });
         }
         let stretches = first_stretch..self.stretches.len();
         let accounts = first_account..self.time.accounts();
         self.regions.push(Region { extents, stretches, accounts });
-        Some(())
+        Ok(())
     }
 
     fn run(

@@ -2,16 +2,16 @@
 //! machine itself. Only then are the CPU and the counters brought up to date.
 
 use super::regions::Regions;
-use super::state::{self, Slot};
+use super::state;
 use super::time::{Timekeeper, has_time_for};
-use crate::cpu::AddressRegister;
 use crate::machine::Core;
 use crate::machine::counts::Counts;
 use crate::machine::fast::Pause;
 use crate::machine::fast::handlers::Handler;
 use crate::machine::fast::op::{OpId, Ops};
 use crate::machine::plugins::Plugins;
-use crate::{Address, Cycles, Transfer, TransferKind};
+use crate::machine::polling::{LoopGaps, closes_loop};
+use crate::{Address, Counters, Cycles, Transfer, TransferKind};
 
 /// A stretch is left to the interpreter if it refuses this often, with fewer than so many instructions
 /// from one refusal to the next.
@@ -42,41 +42,45 @@ impl<T: Timekeeper> Regions<T> {
         first: OpId,
         deadline: Cycles,
     ) -> Option<(OpId, Handler)> {
-        let mut entry = self.entries[first.index()].expect("the op is compiled");
+        let mut stretch = self.stretch_at(ops[first.index()].address).expect("the op is compiled");
         self.state.copy_from(&core.cpu);
         let (mut run, mut carried) = self.time.begin(core, &mut self.state, deadline);
+        let Core { cpu, board, loop_gaps, dispatch, .. } = core;
+        let (mut memories, counters) = (board.memory.lend(), &mut board.counters);
         let mut quitter = None;
         let pc = loop {
-            let exit;
-            (exit, carried) =
-                self.cache.call(entry.function, entry.block, carried, self.state.lend(core));
-            let carried_out = carried;
-            carried = self.time.catch_up(&mut run, core, &self.state, counts, carried);
-            let (to, pause) = match self.exits[exit as usize] {
+            let lent = self.state.lend(&mut memories, loop_gaps);
+            let (exit, carried_out) = self.cache.call(stretch, carried, lent);
+            let clock = (&mut cpu.pipeline, &mut *counters);
+            carried = self.time.catch_up(&mut run, clock, &self.state, counts, carried_out);
+            let to = match self.exits[exit as usize] {
+                Exit::Transfer { kind, from, next } => {
+                    let to = cpu.address(self.state.get(state::PC));
+                    let sp = cpu.address(self.state.get(state::SP));
+                    let transfer = Transfer { kind, from, to, sp };
+                    T::update_counters(&run, &self.state, carried, counters);
+                    if !offer(plugins, loop_gaps, transfer, next, counters) {
+                        dispatch.pause = Pause::Transfer(kind, from);
+                        break to;
+                    }
+                    to
+                }
+                Exit::Straight { to } => to,
+                Exit::Branch { op: id, to } => {
+                    let op = &ops[id.index()];
+                    if !(op.is_unwanted() && (to > op.address || loop_gaps.skips_pass(op.address))) {
+                        dispatch.pause = Pause::Branch(id);
+                        break to;
+                    }
+                    to
+                }
                 Exit::GiveUp { stretch } => {
                     quitter = Some((stretch as usize, carried_out));
                     break ops[self.stretches[stretch as usize].ops[0].index()].address;
                 }
-                Exit::Straight { to } => (to, None),
-                Exit::Branch { op, to } => {
-                    let (from, is_unwanted) = (ops[op.index()].address, ops[op.index()].is_unwanted());
-                    let goes_on = is_unwanted && (to > from || core.loop_gaps.skips_pass(from));
-                    (to, (!goes_on).then_some(Pause::Branch(op)))
-                }
-                Exit::Transfer { kind, from, next } => {
-                    let [to, sp] = [state::PC, Slot::of_register(AddressRegister::SP.into())]
-                        .map(|slot| core.cpu.address(self.state.get(slot)));
-                    T::update_counters(&run, &self.state, carried, &mut core.board.counters);
-                    let goes_on = offer(core, plugins, Transfer { kind, from, to, sp }, next);
-                    (to, (!goes_on).then_some(Pause::Transfer(kind, from)))
-                }
             };
-            if let Some(pause) = pause {
-                core.dispatch.pause = pause;
-                break to;
-            }
-            match core.dispatch.blocks.find(to).and_then(|id| *self.entries.get(id.index())?) {
-                Some(next) => entry = next,
+            match self.stretch_at(to) {
+                Some(next) => stretch = next,
                 None => break to,
             }
         };
@@ -115,10 +119,16 @@ impl<T: Timekeeper> Regions<T> {
 
 /// False if the transfer needs the machine, and nothing has been done about it.
 #[inline(always)]
-fn offer(core: &mut Core, plugins: &mut Plugins, transfer: Transfer, next: Address) -> bool {
+fn offer(
+    plugins: &mut Plugins,
+    gaps: &mut LoopGaps,
+    transfer: Transfer,
+    next: Address,
+    counters: &Counters,
+) -> bool {
     let Transfer { kind, from, to, .. } = transfer;
-    let closes_loop = kind == TransferKind::Jump && to <= from;
-    !(closes_loop && core.loop_gaps.is_trial_due(from))
-        && plugins.try_transfer(transfer, next, &core.board.counters)
-        && (!closes_loop || core.loop_gaps.skips_pass(from))
+    if !closes_loop(kind, from, to) {
+        return plugins.try_transfer(transfer, next, counters);
+    }
+    !gaps.is_trial_due(from) && plugins.try_transfer(transfer, next, counters) && gaps.skips_pass(from)
 }

@@ -6,8 +6,8 @@ use host_code::{Block, Memory, Place, Width, Word};
 
 use crate::cpu::meaning::Flags;
 use crate::cpu::{Cpu, Register};
-use crate::machine::Core;
 use crate::machine::fast::op::{CAPACITY, OpId};
+use crate::machine::polling::LoopGaps;
 
 pub(super) const STATE: Memory = Memory(0);
 pub(super) const RAM: Memory = Memory(1);
@@ -20,6 +20,7 @@ pub(super) const MEMORIES: usize = 5;
 #[derive(Clone, Copy)]
 pub(super) struct Slot(pub u32, pub Width);
 
+pub(super) const SP: Slot = Slot::of_register(Register(15));
 pub(super) const PC: Slot = Slot(64, Width::Whole);
 /// N and Z are kept as words that are negative and zero, which most instructions have at hand.
 pub(super) const NEGATIVE: Slot = Slot(68, Width::Whole);
@@ -37,8 +38,8 @@ const SLACK: usize = 1 << 17;
 const BYTES: usize = TABLES.end as usize + SLACK;
 
 impl Slot {
-    pub fn of_register(Register(number): Register) -> Self {
-        Self(4 * u32::from(number), Width::Whole)
+    pub const fn of_register(Register(number): Register) -> Self {
+        Self(4 * number as u32, Width::Whole)
     }
 
     /// All ones if no plugin wants to hear of the branch, and otherwise 0.
@@ -66,9 +67,12 @@ impl State {
 
     /// In the order of their numbers.
     #[inline(always)]
-    pub fn lend<'a>(&'a mut self, core: &'a mut Core) -> [&'a mut [u8]; MEMORIES] {
-        let [ram, code_marks, video] = core.board.memory.lend();
-        [&mut self.0[..], ram, code_marks, video, core.loop_gaps.lend()]
+    pub fn lend<'a>(
+        &'a mut self,
+        [ram, code_marks, video]: &'a mut [&mut [u8]; 3],
+        loop_gaps: &'a mut LoopGaps,
+    ) -> [&'a mut [u8]; MEMORIES] {
+        [&mut self.0[..], ram, code_marks, video, loop_gaps.lend()]
     }
 
     #[inline(always)]
@@ -103,9 +107,8 @@ impl State {
 
     /// The words in these `bytes`.
     #[inline(always)]
-    pub fn words(&self, bytes: Range<u32>) -> impl Iterator<Item = u32> {
-        let (words, _) = self.0[bytes.start as usize..bytes.end as usize].as_chunks();
-        words.iter().map(|&word| u32::from_ne_bytes(word))
+    pub fn words(&self, bytes: Range<u32>) -> &[[u8; 4]] {
+        self.0[bytes.start as usize..bytes.end as usize].as_chunks().0
     }
 
     #[inline(always)]
@@ -125,8 +128,9 @@ impl State {
         cpu.registers.d = bytemuck::cast(self.bytes::<32>(0));
         cpu.registers.a = bytemuck::cast(self.bytes::<32>(32));
         cpu.set_pc_register(self.get(PC));
-        let [not_zero, v, c, x] = [ZERO, OVERFLOW, CARRY, EXTEND].map(|slot| self.get(slot) != 0);
-        cpu.flags = Flags { n: self.get(NEGATIVE) >> 31 != 0, z: !not_zero, v, c, x };
+        let is_set = |slot| self.get(slot) != 0;
+        let (n, z) = (self.get(NEGATIVE) >> 31 != 0, !is_set(ZERO));
+        cpu.flags = Flags { n, z, v: is_set(OVERFLOW), c: is_set(CARRY), x: is_set(EXTEND) };
     }
 
     #[inline(always)]

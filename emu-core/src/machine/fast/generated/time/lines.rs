@@ -231,8 +231,9 @@ impl Timekeeper for Lines {
 
     #[inline(always)]
     fn update_counters(run: &Run, state: &State, carried: u32, counters: &mut Counters) {
-        let [[instructions, reads], [idle_steps, writes]] =
-            TALLIES.map(|tally| state.get(tally)).map(|it| [it & 0xFFFF, it >> 16].map(u64::from));
+        let halves = |tally: u32| (u64::from(tally & 0xFFFF), u64::from(tally >> 16));
+        let (instructions, reads) = halves(state.get(TALLIES[0]));
+        let (idle_steps, writes) = halves(state.get(TALLIES[1]));
         let cycles = u64::from(run.steps - (carried >> TIME_SHIFT)) * STEP;
         let waits = cycles - SLOT_CYCLES * (reads + writes) - STEP * idle_steps;
         counters.cycles = run.began.cycles + Cycles(cycles);

@@ -16,6 +16,7 @@ pub(super) use scripts::Scripts;
 
 use super::executor::Effects;
 use super::state::State;
+use crate::cpu::m68020::Pipeline;
 use crate::cpu::meaning::{Facts, Value};
 use crate::cpu::{Flow, Instruction};
 use crate::machine::Core;
@@ -114,7 +115,7 @@ pub(super) trait Timekeeper: Sized {
     fn catch_up(
         &mut self,
         _: &mut Self::Run,
-        _: &mut Core,
+        _: (&mut Pipeline, &mut Counters),
         _: &State,
         _: &mut Option<Counts>,
         carried: u32,

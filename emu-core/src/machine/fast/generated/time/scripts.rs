@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Ending, LONGEST_RUN, OWN_HALF, Passage, TIME_SHIFT, Timekeeper};
 use crate::cpu::form::{Form, FormVisitor, LaterForm};
-use crate::cpu::m68020::script::{Event, Pattern, Phase, Ports, Script};
+use crate::cpu::m68020::script::{Epoch, Event, Pattern, Phase, Ports, Script};
 use crate::cpu::m68020::{Bus, Pipeline, Time, Timing};
 use crate::cpu::meaning::{Facts, Transfer, Value};
 use crate::cpu::{Instruction, Vector};
@@ -84,6 +84,7 @@ pub(in crate::machine::fast::generated) struct Scripts {
     ports: Ports,
     address_mask: u32,
     scratch: Pipeline,
+    epoch: Epoch,
     accounts: Vec<Account>,
     outcomes: usize,
 }
@@ -131,10 +132,13 @@ impl Scripts {
                 events.extend(Event::advance(passage.at, passage.next).map(fixed));
             }
             Ending::Branch(target) => events.extend(Event::land(target).map(fixed)),
-            Ending::Jump(_, target) => match target.masked(self.address_mask) {
-                it if it.constant().is_none() => events.push((Event::LandAnywhere, Some(it))),
-                it => events.extend(Event::land(Address::new(it.constant().unwrap_or(0))).map(fixed)),
-            },
+            Ending::Jump(_, target) => {
+                let target = target.masked(self.address_mask);
+                match target.constant() {
+                    Some(target) => events.extend(Event::land(Address::new(target)).map(fixed)),
+                    None => events.push((Event::LandAnywhere, Some(target))),
+                }
+            }
         }
         let (at, is_branch) = (passage.at, passage.is_branch());
         events.into_iter().enumerate().map(move |(number, (event, address))| {
@@ -197,6 +201,7 @@ impl Timekeeper for Scripts {
             ports: Ports { ram, video, end_of_ram: board.memory.ram().len() as u32 },
             address_mask: core.cpu.address(u32::MAX).get(),
             scratch: Pipeline::new(model),
+            epoch: 1,
             accounts: Vec::new(),
             outcomes: 0,
         })
@@ -249,6 +254,7 @@ impl Timekeeper for Scripts {
 
     #[inline(always)]
     fn begin(&mut self, core: &mut Core, _: &mut State, deadline: Cycles) -> (Run, u32) {
+        self.epoch += 1;
         let now = core.clock();
         let run = Run { phase: core.cpu.pipeline.bus_phase(now), deadline };
         let carried = run.carried(now);
@@ -259,15 +265,15 @@ impl Timekeeper for Scripts {
     fn catch_up(
         &mut self,
         run: &mut Run,
-        core: &mut Core,
+        (pipeline, counters): (&mut Pipeline, &mut Counters),
         state: &State,
         counts: &mut Option<Counts>,
         carried: u32,
     ) -> u32 {
         let (mut log, mut cost) = (state.words(LOG..LOG + (carried & OWN_HALF)), Cost::default());
-        while let Some(account) = log.next().map(|number| number as usize) {
+        while let Some(account) = log.split_off_first().map(|&it| u32::from_ne_bytes(it) as usize) {
             let Account { script, outcomes, .. } = &mut self.accounts[account];
-            let of = (run.phase, script.look_up(&mut core.cpu.pipeline, &self.ports, &mut log));
+            let of = (run.phase, script.look_up(pipeline, &mut self.epoch, &self.ports, &mut log));
             let outcome = match outcomes.get_mut(&of) {
                 Some(outcome) => outcome,
                 None => self.add_outcome(account, of, counts),
@@ -276,8 +282,8 @@ impl Timekeeper for Scripts {
             cost.add(outcome.cost);
             run.phase = outcome.next_phase;
         }
-        core.board.counters += cost.counters();
-        run.carried(core.clock())
+        *counters += cost.counters();
+        run.carried(counters.cycles)
     }
 
     #[inline(always)]
