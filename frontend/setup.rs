@@ -41,10 +41,11 @@ pub fn of(machine: NamedMachine, running: &Running, measuring: &Measuring) -> Re
     }
     setup.inputs = script.iter().chain(trap_costs).chain(open).chain(mount).cloned().collect();
     setup.is_precise = running.precise;
-    if running.interpret {
-        setup.compilation = Compilation::Never;
-    }
-    if let Ok(n) = std::env::var("AFTER") { setup.compilation = Compilation::After(n.parse().unwrap()); }
+    setup.compilation = match running.compile_after {
+        Some(executions) => Compilation::After(executions),
+        None if running.interpret => Compilation::Never,
+        None => Compilation::WhenHot,
+    };
     setup.options = measuring.options();
     setup.last_frame = running.frames;
     setup.is_unattended = true;

@@ -1,5 +1,5 @@
-//! Holds the fast path to the precise one on whole applications: the recording, with every count
-//! of the profile, and the last screen.
+//! Holds the fast path and generated code to the precise path on whole applications: the recording,
+//! with every count of the profile, and the last screen.
 //!
 //! The samples always run. For a folder of other applications:
 //!
@@ -13,7 +13,7 @@ use std::process::Command;
 
 use profiler_plugin::Recording;
 
-const MACHINES: [&str; 4] = ["plus", "se", "ideal", "lc3"];
+const MACHINES: [&str; 5] = ["plus", "se", "ideal", "mac2", "lc3"];
 
 fn record(application: &OsStr, options: &[&str]) -> (Recording, Vec<u8>) {
     let folder = tempfile::tempdir().unwrap();
@@ -37,11 +37,14 @@ fn record(application: &OsStr, options: &[&str]) -> (Recording, Vec<u8>) {
 }
 
 fn assert_paths_agree(application: &OsStr, options: &[&str]) {
-    let fast = record(application, options);
     let precise = record(application, &[options, &["--precise"]].concat());
-    assert!(fast.0.split().program > 0, "{application:?} never ran");
-    assert!(fast.0 == precise.0, "the recordings of {application:?} differ with {options:?}");
-    assert!(fast.1 == precise.1, "the screens of {application:?} differ with {options:?}");
+    assert!(precise.0.split().program > 0, "{application:?} never ran");
+    for way in ["--interpret", "--compile-after=0"] {
+        let options = [options, &[way]].concat();
+        let fast = record(application, &options);
+        assert!(fast.0 == precise.0, "the recordings of {application:?} differ with {options:?}");
+        assert!(fast.1 == precise.1, "the screens of {application:?} differ with {options:?}");
+    }
 }
 
 #[test]

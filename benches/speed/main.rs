@@ -1,7 +1,7 @@
 //! Measures what docs/speed.md reports.
 //!
 //! ```text
-//! cargo bench --bench speed -- [--rounds N] [--workloads DIR] [FILE[#APPLICATION]]...
+//! cargo bench --bench speed -- [--rounds N] [--workloads DIR] [--corpus DIR [--survey LIST]] [FILE[#APPLICATION]]...
 //! ```
 
 #[cfg(unix)]
@@ -10,6 +10,8 @@ mod command;
 mod measure;
 #[cfg(unix)]
 mod peer;
+#[cfg(unix)]
+mod qemu;
 #[cfg(unix)]
 mod workloads;
 
@@ -23,6 +25,12 @@ struct Arguments {
     /// A folder of flat `.bin` images, each of which ends at a STOP with a checksum in D0
     #[arg(long, value_name = "DIR")]
     workloads: Option<PathBuf>,
+    /// A checkout of real applications, for the runs in runs/runs.toml
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+    /// A table of applications in the corpus, to launch once in each way
+    #[arg(long, value_name = "LIST", requires = "corpus")]
+    survey: Option<PathBuf>,
     /// How many times to run everything
     #[arg(long, default_value = "7")]
     rounds: NonZeroUsize,
@@ -36,9 +44,18 @@ struct Arguments {
 
 #[cfg(unix)]
 fn main() -> anyhow::Result<()> {
-    let Arguments { workloads, rounds, applications, .. } = Arguments::parse();
+    use command::Run;
+
+    let Arguments { workloads, corpus, survey, rounds, applications, .. } = Arguments::parse();
+    let files = command::SAMPLES.into_iter().chain(applications.iter().map(String::as_str));
+    let mut runs = Vec::from_iter(files.map(Run::of));
+    runs.extend(corpus.as_deref().map(Run::in_corpus).transpose()?.into_iter().flatten());
     // A child's peak memory starts from its parent's, so these go first.
-    command::report(&applications, rounds.get())?;
+    command::report_applications(&runs, rounds.get())?;
+    command::report_start(rounds.get())?;
+    if let Some((list, corpus)) = survey.zip(corpus) {
+        command::report_survey(&list, &corpus)?;
+    }
     match workloads {
         Some(folder) => workloads::report(&folder, rounds.get())?,
         None => println!("Give --workloads DIR to race r68k."),

@@ -1,116 +1,138 @@
-//! Freestanding programs, beside the peer.
+//! Freestanding programs, beside the peers.
 
 use std::cell::RefCell;
 use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
-use emu_core::{FrameLimit, Machine, Model, Stop};
+use emu_core::{Compilation, FrameLimit, Machine, Model, Stop};
 use nix::sys::resource::UsageWho;
 use profiler_plugin::{Options, Profiler, Program};
 
 use crate::measure::{cpu_time, geometric_mean, median};
-use crate::peer;
+use crate::{peer, qemu};
 
 /// Ten guest minutes.
 const LAST_FRAME: u64 = 36_000;
+const MODELS: [Model; 3] = [Model::Ideal, Model::Plus, Model::Lc3];
+const STOP_BYTES: u32 = 4;
 
-#[derive(Clone, Copy)]
-enum Runner {
-    Peer,
-    Profiled(Model),
-    Unprofiled(Model),
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Interpreted,
+    Default,
+    Unprofiled,
 }
 
-const RUNNERS: [Runner; 7] = [
-    Runner::Peer,
-    Runner::Profiled(Model::Ideal),
-    Runner::Unprofiled(Model::Ideal),
-    Runner::Profiled(Model::Plus),
-    Runner::Unprofiled(Model::Plus),
-    Runner::Profiled(Model::Lc3),
-    Runner::Unprofiled(Model::Lc3),
-];
-
-impl Runner {
-    /// Builds a machine, runs `image` and makes its recording. Gives D0, and the guest's seconds.
-    fn run(self, image: &[u8]) -> Result<(u32, f64)> {
-        let (model, profiler) = match self {
-            Self::Peer => return Ok((peer::run(image), 0.0)),
-            Self::Unprofiled(model) => (model, None),
-            Self::Profiled(model) => {
-                let profiler = Profiler::new(Program::bare("workload", image), Options::default())?;
-                (model, Some(Rc::new(RefCell::new(profiler))))
-            }
-        };
-        let mut machine = Machine::with_hardware(model.hardware(), FrameLimit(LAST_FRAME));
-        if let Some(profiler) = &profiler {
-            machine.add_plugin(profiler.clone());
-        }
-        let stop = machine.run_bare(image)?;
-        ensure!(stop == Stop::Exit, "it did not reach a STOP: {stop:?}");
-        if let Some(profiler) = profiler {
-            std::hint::black_box(profiler.borrow_mut().recording(machine.view()));
-        }
-        let view = machine.view();
-        Ok((view.registers().d[0], view.hardware().clock().seconds(view.clock())))
+/// Builds a machine, runs `image` and makes its recording.
+fn run(image: &[u8], model: Model, way: Way) -> Result<Machine> {
+    let mut machine = Machine::with_hardware(model.hardware(), FrameLimit(LAST_FRAME));
+    if way == Way::Interpreted {
+        machine.set_compilation(Compilation::Never);
     }
+    let profiler = (way != Way::Unprofiled)
+        .then(|| Profiler::new(Program::bare("workload", image), Options::default()))
+        .transpose()?
+        .map(|profiler| Rc::new(RefCell::new(profiler)));
+    profiler.iter().for_each(|profiler| machine.add_plugin(profiler.clone()));
+    let stop = machine.run_bare(image)?;
+    ensure!(stop == Stop::Exit, "it did not reach a STOP: {stop:?}");
+    if let Some(profiler) = profiler {
+        std::hint::black_box(profiler.borrow_mut().recording(machine.view()));
+    }
+    Ok(machine)
 }
 
-/// The checksum that all agree on, and each runner's median time.
-fn race(image: &[u8], rounds: usize) -> Result<(u32, [f64; RUNNERS.len()])> {
-    // The peer has no frame limit, so first make sure that the program ends.
-    let (checksum, _) = Runner::Unprofiled(Model::Ideal).run(image)?;
-    let mut times = RUNNERS.map(|_| Vec::new());
+/// The median CPU times of one workload, in seconds.
+struct Times {
+    name: String,
+    r68k: f64,
+    qemu: Option<f64>,
+    /// For each model, in each way.
+    ours: [[f64; 3]; MODELS.len()],
+    /// For each model.
+    guest: [f64; MODELS.len()],
+}
+
+/// Every run must give the same checksum.
+fn race(name: String, image: &[u8], rounds: usize) -> Result<Times> {
+    // The peers have no frame limit, so first make sure that the program ends.
+    let first = run(image, Model::Ideal, Way::Unprofiled)?;
+    let (checksum, stop) = (first.view().registers().d[0], first.view().pc() - STOP_BYTES);
+    let program = qemu::is_installed().then(|| qemu::program(image, stop)).transpose()?;
+
+    let (mut r68k, mut qemu, mut guest) = (Vec::new(), Vec::new(), [0.0; MODELS.len()]);
+    let mut ours = MODELS.map(|_| [(); 3].map(|()| Vec::new()));
     for _ in 0..rounds {
-        for (runner, times) in RUNNERS.iter().zip(&mut times) {
-            let (d0, time) = cpu_time(UsageWho::RUSAGE_SELF, || runner.run(image));
-            let (d0, _) = d0?;
-            ensure!(d0 == checksum, "the checksums differ: {d0:08x} and {checksum:08x}");
-            times.push(time);
+        let (d0, time) = cpu_time(UsageWho::RUSAGE_SELF, || peer::run(image));
+        ensure!(d0 == checksum, "r68k gives {d0:08x}, and not {checksum:08x}");
+        r68k.push(time);
+        if let Some(program) = &program {
+            let (byte, time) = cpu_time(UsageWho::RUSAGE_CHILDREN, || qemu::run(program));
+            ensure!(byte? == checksum as u8, "qemu-m68k does not give {checksum:08x}");
+            qemu.push(time);
+        }
+        for ((model, ours), guest) in MODELS.into_iter().zip(&mut ours).zip(&mut guest) {
+            for (way, times) in [Way::Interpreted, Way::Default, Way::Unprofiled].iter().zip(ours) {
+                let (machine, time) = cpu_time(UsageWho::RUSAGE_SELF, || run(image, model, *way));
+                let machine = machine?;
+                let (view, d0) = (machine.view(), machine.view().registers().d[0]);
+                ensure!(d0 == checksum, "{model} gives {d0:08x}, and not {checksum:08x}");
+                *guest = view.hardware().clock().seconds(view.clock());
+                times.push(time);
+            }
         }
     }
-    Ok((checksum, times.map(median)))
+    let (qemu, ours) = (program.map(|_| median(qemu)), ours.map(|ways| ways.map(median)));
+    Ok(Times { name, r68k: median(r68k), qemu, ours, guest })
 }
 
-/// Prints a row for each `.bin` file in `folder`.
+/// Prints rows for each `.bin` file in `folder`.
 pub fn report(folder: &Path, rounds: usize) -> Result<()> {
     let entries = folder.read_dir().with_context(|| format!("cannot list {}", folder.display()))?;
     let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "bin"));
     paths.sort();
     ensure!(!paths.is_empty(), "{} holds no .bin file", folder.display());
-
-    println!(
-        "| Workload | D0 | r68k | ideal | × r68k | Profiler adds | plus | × r68k | Profiler adds |"
-    );
-    println!("|---|---|---|---|---|---|---|---|---|");
-    let mut ratios: [Vec<f64>; 4] = Default::default();
-    let mut on_lc3 = String::new();
+    let mut workloads = Vec::new();
     for path in paths {
-        let name = path.file_stem().unwrap_or_default().display();
-        let image = std::fs::read(&path)?;
-        let (checksum, [peer, ideal, bare_ideal, plus, bare_plus, lc3, bare_lc3]) =
-            race(&image, rounds).with_context(|| name.to_string())?;
-        let (_, guest) = Runner::Unprofiled(Model::Lc3).run(&image)?;
-        let (time, speed, added) = (lc3 * 1e3, guest / lc3, (lc3 / bare_lc3 - 1.0) * 100.0);
-        on_lc3 += &format!("| {name} | {guest:.1} s | {time:.0} ms | {speed:.0} | {added:.0}% |\n");
-        let row = [peer / ideal, ideal / bare_ideal, peer / plus, plus / bare_plus];
-        let [peer, ideal, plus] = [peer, ideal, plus].map(|time| format!("{:.0} ms", time * 1e3));
-        print_row([&name.to_string(), &format!("{checksum:08x}"), &peer, &ideal, &plus], row);
-        for (column, ratio) in ratios.iter_mut().zip(row) {
-            column.push(ratio);
-        }
+        let name = path.file_stem().unwrap_or_default().display().to_string();
+        workloads.push(race(name.clone(), &std::fs::read(&path)?, rounds).context(name)?);
     }
-    print_row(["Geometric mean", "", "", "", ""], ratios.map(|column| geometric_mean(&column)));
-    println!("\n| Workload on lc3 | Guest time | CPU time | × a real LC III | Profiler adds |");
-    print!("|---|---|---|---|---|\n{on_lc3}");
+
+    let milliseconds = |time: f64| format!("{:.0} ms", time * 1e3);
+    println!("\n| Workload | r68k | qemu-m68k |\n|---|---|---|");
+    for Times { name, r68k, qemu, .. } in &workloads {
+        let qemu = qemu.map_or("not installed".into(), milliseconds);
+        println!("| {name} | {} | {qemu} |", milliseconds(*r68k));
+    }
+    println!(
+        "\n| Workload | Machine | Interpreted | Default | Gain | × r68k | Profiler adds | × the real machine |"
+    );
+    println!("|---|---|---|---|---|---|---|---|");
+    for (number, model) in MODELS.into_iter().enumerate() {
+        let mut columns: [Vec<f64>; 4] = Default::default();
+        for Times { name, r68k, ours, guest, .. } in &workloads {
+            let [interpreted, default, unprofiled] = ours[number];
+            let ratios = [
+                interpreted / default,
+                r68k / default,
+                default / unprofiled,
+                guest[number] / default,
+            ];
+            print_row(name, model, [interpreted, default].map(milliseconds), ratios);
+            columns.iter_mut().zip(ratios).for_each(|(column, ratio)| column.push(ratio));
+        }
+        let means = columns.map(|column| geometric_mean(&column));
+        print_row("Geometric mean", model, Default::default(), means);
+    }
     Ok(())
 }
 
-fn print_row([name, checksum, peer, ideal, plus]: [&str; 5], ratios: [f64; 4]) {
-    let cells =
-        |speed: f64, overhead: f64| format!("{speed:.2} | {:.0}%", (overhead - 1.0) * 100.0);
-    let (on_ideal, on_plus) = (cells(ratios[0], ratios[1]), cells(ratios[2], ratios[3]));
-    println!("| {name} | {checksum} | {peer} | {ideal} | {on_ideal} | {plus} | {on_plus} |");
+fn print_row(name: &str, model: Model, [interpreted, default]: [String; 2], ratios: [f64; 4]) {
+    let [gain, peer, profiled, real] = ratios;
+    let added = (profiled - 1.0) * 100.0;
+    println!(
+        "| {name} | {model} | {interpreted} | {default} | {gain:.2} | {peer:.2} | {added:.0}% | {real:.0} |"
+    );
 }

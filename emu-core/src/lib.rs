@@ -41,7 +41,7 @@ pub use hardware::{
 };
 pub use heap_notice::{BlockState, HeapBlock, HeapNotice, HeapZone, Release, ZoneKind};
 pub use host::{Console, FrameLimit, Host, Input};
-pub use machine::{Compilation, Handover, Machine};
+pub use machine::{Compilation, GeneratedCode, Handover, Machine};
 pub use notice::{Explanation, Notice, TrapRoute};
 pub use plugin::{InstructionCount, Plugin, Transfer, TransferKind};
 pub use stop::Stop;

@@ -73,6 +73,9 @@ pub struct Running {
     /// Interpret every instruction, and generate no host code; the numbers are the same
     #[arg(long)]
     pub interpret: bool,
+    /// For tests: generate host code as soon as an instruction has run N times
+    #[arg(long, value_name = "N", hide = true, conflicts_with = "interpret")]
+    pub compile_after: Option<u32>,
     /// APP is a flat image or an ELF file with its own vectors; run it headless, with no Toolbox
     #[arg(long, conflicts_with_all = ["app", "date", "disk", "mount", "open", "save_dir", "trap_costs"])]
     pub bare: bool,

@@ -63,7 +63,10 @@ pub(crate) enum Step {
     Open(usize),
     /// Gives the node with this number its value.
     Load(Access, u32),
-    Store { to: Access, value: Term },
+    Store {
+        to: Access,
+        value: Term,
+    },
     Require(Term),
     /// The steps that follow run only if this is set, up to an exit.
     When(Term),

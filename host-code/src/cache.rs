@@ -48,7 +48,6 @@ impl<const N: usize> Cache<N> {
         // A frame that is larger than a page must not step over the stack's guard.
         flags.enable("enable_probestack").ok()?;
         flags.set("probestack_strategy", "inline").ok()?;
-        if let Ok(v) = std::env::var("CL_OPT") { for kv in v.split(',') { let (k, v) = kv.split_once('=').unwrap(); flags.set(k, v).unwrap(); } }
         let host = cranelift_native::builder().ok()?.finish(Flags::new(flags)).ok()?;
         let (blocks, pages) = Default::default();
         Some(Self { host, context: Context::new(), lengths, blocks, pages, code_bytes: 0 })
@@ -73,7 +72,6 @@ impl<const N: usize> Cache<N> {
         let compiled = compiled.expect("Cranelift takes every function that is lowered");
         assert!(compiled.buffer.relocs().is_empty(), "the code calls nothing");
         let code = compiled.code_buffer();
-        if let Ok(d) = std::env::var("CL_DUMP") { std::fs::write(format!("{d}/{}.bin", self.pages.len()), code).unwrap(); }
 
         // At the starts of their pages, all functions would compete for the same lines of the cache.
         let offset = self.code_bytes.next_multiple_of(CACHE_LINE_BYTES) % PAGE_BYTES;

@@ -15,7 +15,7 @@ mod watching;
 use std::ops::{ControlFlow, Range};
 
 pub(crate) use self::core::Core;
-pub use fast::Compilation;
+pub use fast::{Compilation, GeneratedCode};
 pub use run::Handover;
 
 use crate::cpu::{ControlRegister, Fpu, Registers};
@@ -96,9 +96,9 @@ impl Machine {
         self.fast.compiler.policy = compilation;
     }
 
-    /// How many of the instructions so far have run as generated code.
-    pub fn generated_instructions(&self) -> u64 {
-        self.fast.compiler.instructions_run()
+    /// What generated code has done so far. No result depends on it.
+    pub fn generated_code(&self) -> GeneratedCode {
+        self.fast.compiler.totals
     }
 
     /// The machine as it stands.

@@ -90,7 +90,7 @@ fn random_programs_run_alike() {
                 &format!("seed {seed}"),
             );
             instructions += log.last().counters.instructions;
-            generated += log.generated_instructions;
+            generated += log.generated.instructions_run;
             interrupts += log.times(&Event::Interrupt).len() as u64;
             patched += u64::from(log.ram[random::CODE] != image.0[random::CODE]);
         }
@@ -147,16 +147,22 @@ fn polling_loops_are_skipped_exactly_on_described_machines() {
 
 #[test]
 fn every_opcode_runs_alike() {
-    let (image, end) = every_opcode(InstructionSet::MC68000);
-    for model in MODELS {
-        let log = run_both(&image, model, RamSize::default(), 1000, Log::default, "every opcode");
+    MODELS.iter().for_each(|model| compare_every_opcode(&model.hardware(), &model.to_string()));
+}
+
+/// Compiling is slow, so that is done to a sample of the opcodes. `SEEDS=3000` takes them all.
+pub fn compare_every_opcode(hardware: &Hardware, name: &str) {
+    let sample = (3000 / seeds() as usize) | 1;
+    for (stride, way) in [(1, Compilation::Never), (sample, Compilation::After(0))] {
+        let (image, end) = every_opcode(InstructionSet::of(hardware), stride);
+        let log = compare(&image, hardware, 1000, Log::default, name, &[way]);
         assert_eq!((&log.last().event, log.last().pc), (&Event::Finish(Stop::Exit), end));
     }
 }
 
-/// A program, and where it ends. It has more instructions than the cache of blocks holds, so that is
-/// also emptied several times.
-pub fn every_opcode(set: InstructionSet) -> (Image, Address) {
+/// A program with one in every `stride` opcodes, and where it ends. With all, it has more instructions
+/// than the cache of blocks holds, so that is also emptied several times.
+fn every_opcode(set: InstructionSet, stride: usize) -> (Image, Address) {
     const CASES: u32 = 0x10_0000;
     const CASE_BYTES: u16 = 32;
     const DATA: std::ops::Range<u32> = 0x1_0000..0x3_0000;
@@ -180,7 +186,7 @@ pub fn every_opcode(set: InstructionSet) -> (Image, Address) {
     }
 
     let mut case = CASES;
-    for opcode in 0..=u16::MAX {
+    for opcode in (0..=u16::MAX).step_by(stride) {
         // As a long's high half, each word leads into the free RAM around the data.
         let mut words = [opcode; 11];
         words[1..].fill_with(|| rng.u16(..) & 0xFF00 | rng.u16(2..8) & !1);

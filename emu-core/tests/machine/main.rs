@@ -3,6 +3,7 @@
 mod bare;
 mod console;
 mod fast_path;
+mod generated;
 mod hardware;
 mod hooks;
 mod later;

@@ -7,8 +7,9 @@ use std::rc::Rc;
 
 use emu_core::cpu::{Registers, Vector};
 use emu_core::{
-    Access, Accesses, Accessor, Address, Counters, Cycles, FrameLimit, Hardware, InstructionCount,
-    Interest, Machine, Model, Notice, Plugin, RamSize, Stop, Transfer, TransferKind, View,
+    Access, Accesses, Accessor, Address, Counters, Cycles, FrameLimit, GeneratedCode, Hardware,
+    InstructionCount, Interest, Machine, Model, Notice, Plugin, RamSize, Stop, Transfer,
+    TransferKind, View,
 };
 
 pub const MODELS: [Model; 3] = [Model::Ideal, Model::Plus, Model::Se];
@@ -106,7 +107,7 @@ impl Image {
         let log = Rc::new(RefCell::new(log));
         machine.add_plugin(log.clone());
         machine.run_bare(&self.0).unwrap();
-        Log { generated_instructions: machine.generated_instructions(), ..log.take() }
+        Log { generated: machine.generated_code(), ..log.take() }
     }
 }
 
@@ -160,7 +161,7 @@ pub struct Log {
     pub stack_floor: Option<u32>,
     /// Whether it takes most calls, returns and jumps without the machine.
     pub is_brief: bool,
-    pub generated_instructions: u64,
+    pub generated: GeneratedCode,
 }
 
 impl Log {

@@ -11,13 +11,13 @@
 //! | [`KnownCalls`] | The frames of calls that have been made before |
 //! | [`Trampolines`] | Whether a call is of a guest profiler's hook |
 //!
-//! The plain call and the plain return are most of a run. They are inlined, and need no more of the
-//! machine than its counters and the return address.
+//! The [`plain`] call and return are most of a run, and have a short cut.
 
 mod causes;
 mod frame;
 mod known_calls;
 mod meter;
+mod plain;
 mod pushed_names;
 mod round;
 mod running;
@@ -31,7 +31,7 @@ mod tree;
 
 use std::collections::BTreeSet;
 
-use emu_core::{Address, Counters, Cycles, Notice, Transfer, TransferKind, TrapRoute, View};
+use emu_core::{Address, Cycles, Notice, Transfer, TransferKind, TrapRoute, View};
 
 pub(crate) use frame::{Frame, Role};
 pub(crate) use meter::Event;
@@ -92,48 +92,6 @@ impl Shadow {
         if !self.try_plain_transfer(transfer, return_to, &view.counters()) {
             self.other_transfer(view, transfer);
         }
-    }
-
-    /// False if nothing has been done, since the transfer needs a look at the machine.
-    #[inline(always)]
-    pub fn try_plain_transfer(
-        &mut self,
-        &Transfer { kind, from, to, sp }: &Transfer,
-        return_to: impl FnOnce() -> Address,
-        now: &Counters,
-    ) -> bool {
-        use TransferKind::*;
-        let stack = self.stacks.running_mut();
-        if matches!(kind, Call) {
-            let entry = Entry { site: from, sp, return_to: return_to() };
-            return stack.is_inward(sp) && self.repeat_call(to, entry, now);
-        }
-        let may_return = matches!(kind, Return | Jump);
-        if may_return && stack.frames().is_plain_return(to, sp) {
-            stack.charge(&mut self.meter, now);
-            stack.pop(&mut self.meter);
-            return true;
-        }
-        // These stay in the routine.
-        let top = stack.frames().top();
-        top.span.contains(to)
-            && (matches!(kind, Branch) || may_return && sp <= top.entry.sp && stack.holds(sp))
-    }
-
-    /// Opens a frame for a call that the top frame has made before. False if it has not.
-    #[inline(always)]
-    fn repeat_call(&mut self, target: Address, entry: Entry, now: &Counters) -> bool {
-        let stack = self.stacks.running_mut();
-        let known = self.known_calls.get(stack.frames().top().below, entry.site, target);
-        let Some(known) = known.filter(|_| !stack.is_full()) else { return false };
-        stack.charge(&mut self.meter, now);
-        if stack.is_waiting() {
-            self.code.routines.mark_polled(known.routine);
-        }
-        let (node, site) = (known.node, known.site_id);
-        stack.push_with_room(&mut self.meter, known, entry);
-        self.meter.count_call(node, site);
-        true
     }
 
     #[inline(never)]

@@ -179,6 +179,11 @@ impl Stacks {
         true
     }
 
+    /// Whether no interrupt is being served, and [`follow`](Self::follow) would have nothing to do.
+    pub(super) fn is_on_running_thread(&self, sp: Address) -> bool {
+        self.interrupted.is_empty() && self.running.holds(sp)
+    }
+
     /// The stretch of memory that a stack at `sp` is in.
     fn home_of(&self, code: &Code, sp: Address) -> Range<Address> {
         let main = self.main.clone().unwrap_or(EVERYWHERE);

@@ -91,6 +91,11 @@ impl Trampolines {
         is_suspect
     }
 
+    /// Whether a call has yet to be [judged](Self::judge).
+    pub fn has_suspect(&self) -> bool {
+        self.suspect.is_some()
+    }
+
     /// At a jump or a return: if that ends a suspect call, sees whether it made the swap. Gives the
     /// entry trampoline's address when that is first known.
     pub fn judge(&mut self, view: View, code: &mut Code, stacks: &mut Stacks) -> Option<Address> {

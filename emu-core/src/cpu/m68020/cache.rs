@@ -14,6 +14,8 @@ pub(super) struct Cache {
     longs: [u32; ENTRIES],
     /// On a 68030, four entries share one tag. They are still filled one at a time.
     has_lines: bool,
+    /// The number of the line that each four belong to, unless they are empty.
+    lines: [u32; ENTRIES / LONGS_IN_A_LINE],
     /// Whether it is enabled and not frozen.
     pub is_filling: bool,
 }
@@ -26,7 +28,7 @@ fn entry(address: u32) -> usize {
 impl Cache {
     /// Disabled.
     pub fn new(has_lines: bool) -> Self {
-        Self { longs: [EMPTY; ENTRIES], has_lines, is_filling: false }
+        Self { longs: [EMPTY; ENTRIES], has_lines, lines: Default::default(), is_filling: false }
     }
 
     /// False unless `long` is a multiple of 4, as it must be below.
@@ -40,11 +42,9 @@ impl Cache {
         if !self.is_filling {
             return;
         }
-        if self.has_lines {
-            let first = entry(long) / LONGS_IN_A_LINE * LONGS_IN_A_LINE;
-            for old in &mut self.longs[first..first + LONGS_IN_A_LINE] {
-                *old = if *old ^ long < LINE_BYTES { *old } else { EMPTY };
-            }
+        let (four, line) = (entry(long) / LONGS_IN_A_LINE, long / LINE_BYTES);
+        if self.has_lines && std::mem::replace(&mut self.lines[four], line) != line {
+            self.longs[four * LONGS_IN_A_LINE..][..LONGS_IN_A_LINE].fill(EMPTY);
         }
         self.longs[entry(long)] = long;
     }

@@ -21,6 +21,9 @@ pub struct Ports {
     pub end_of_ram: u32,
 }
 
+/// RAM, as far as the caches care.
+const CACHED: Region = Region { cycles: 0, is_narrow: false, is_cached: true, is_video: false };
+
 /// One thing that takes time.
 #[derive(Clone, Copy)]
 pub enum Event {
@@ -90,7 +93,7 @@ const IN_VIDEO: u32 = 4;
 /// How a script's run has differed from the usual, in which all is aligned, in RAM and in the caches.
 /// Each event has its [bits](Event::bits), from the lowest up. A set bit stands for a miss.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Pattern(u64);
+pub struct Pattern(pub u64);
 
 impl Pattern {
     /// How many bits it holds.
@@ -103,7 +106,7 @@ const LOOK_BACK: Cycles = Cycles(2);
 /// The pipeline's moments, from [`LOOK_BACK`] before now, and whether the data cache is filling. They
 /// have 16 bits each.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Phase(u64);
+pub struct Phase(pub u64);
 
 impl Phase {
     /// At least as long as the bus will still be busy.
@@ -204,7 +207,8 @@ impl Script {
             let address = u32::from_ne_bytes(address);
             let is_hit = pipeline.data_cache.holds(address & operand.telling_bits);
             if !is_hit || address >= ports.end_of_ram {
-                pattern |= pipeline.look_up_operand(ports, operand, address) << operand.place;
+                pattern |=
+                    u64::from(pipeline.look_up_operand(ports, operand, address)) << operand.place;
             }
         }
         Pattern(pattern)
@@ -243,26 +247,41 @@ impl Pipeline {
     }
 
     /// Gives the operand's bits.
+    #[inline(never)]
+    fn look_up_operand(&mut self, ports: &Ports, operand: &Operand, address: u32) -> u32 {
+        // Each has code of its own, in which the size and the region are constants.
+        match (address < ports.end_of_ram, operand.size) {
+            (true, Size::Long) => {
+                self.look_up_pieces(CACHED, Size::Long, operand.transfer, address)
+            }
+            (true, size) => self.look_up_pieces(CACHED, size, operand.transfer, address),
+            (false, size) => {
+                IN_VIDEO | self.look_up_pieces(ports.video, size, operand.transfer, address)
+            }
+        }
+    }
+
     #[inline(always)]
-    fn look_up_operand(&mut self, ports: &Ports, operand: &Operand, address: u32) -> u64 {
-        let (region, mut bits) = match address < ports.end_of_ram {
-            true => (Region { is_cached: true, ..ports.ram }, 0),
-            false => (ports.video, IN_VIDEO),
+    fn look_up_pieces(
+        &mut self,
+        region: Region,
+        size: Size,
+        transfer: Transfer,
+        address: u32,
+    ) -> u32 {
+        let mut look_up = |piece, place| match transfer {
+            Transfer::Read => u32::from(!self.look_up_read(region, piece)) << place,
+            Transfer::Write => {
+                self.look_up_write(region, piece);
+                0
+            }
         };
-        let mut look_up = |piece, place| match operand.transfer {
-            Transfer::Read => bits |= u32::from(!self.look_up_read(region, piece)) << place,
-            Transfer::Write => self.look_up_write(region, piece),
-        };
-        if address & operand.telling_bits & 3 == 0 {
-            look_up(Piece { address, bytes: operand.size.bytes() }, LIE_BITS);
-            return bits.into();
+        if address & (size.bytes() - 1) == 0 {
+            return look_up(Piece { address, bytes: size.bytes() }, LIE_BITS);
         }
-        let (first, rest) = Piece::split(address, operand.size.bytes());
-        look_up(first, LIE_BITS);
-        if let Some(rest) = rest {
-            look_up(rest, LIE_BITS + 1);
-        }
-        (bits | (address % 4)).into()
+        let (first, rest) = Piece::split(address, size.bytes());
+        let first = look_up(first, LIE_BITS);
+        (address % 4) | first | rest.map_or(0, |rest| look_up(rest, LIE_BITS + 1))
     }
 
     fn time_event(&mut self, counters: &mut Counters, ports: &Ports, event: Event, bits: u32) {

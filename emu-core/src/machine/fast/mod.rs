@@ -23,7 +23,7 @@ mod watched;
 
 use std::ops::Range;
 
-pub use generated::Compilation;
+pub use generated::{Compilation, GeneratedCode};
 
 use super::Core;
 use super::counts::Counts;

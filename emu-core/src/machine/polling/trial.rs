@@ -93,6 +93,9 @@ impl Trials {
         let (to, sp) = (core.cpu.pc(), core.sp());
         self.go_to(to, sp, transfer);
         self.count_until(core.clock());
+        if transfer.is_none() && self.goes_on_after(from) {
+            return Verdict::Undecided;
+        }
         let has_left = |trial: &Trial| match transfer {
             None => false,
             Some(kind @ TransferKind::Branch) if closes_loop(kind, from, to) => {
@@ -112,6 +115,19 @@ impl Trials {
             self.fail_from(index, backoff, &mut core.loop_gaps);
         }
         if self.open.is_empty() { Verdict::AllFailed } else { Verdict::Undecided }
+    }
+
+    /// Whether going straight on from this instruction leaves every trial open, as it nearly always does.
+    #[inline(always)]
+    fn goes_on_after(&self, from: Address) -> bool {
+        self.trail.len() <= LONGEST_TRAIL
+            && self.open.first().is_some_and(|outermost| !self.is_overlong(outermost))
+            && self.open.iter().all(|trial| trial.branch != from)
+    }
+
+    #[inline(always)]
+    fn is_overlong(&self, trial: &Trial) -> bool {
+        self.elapsed - trial.began > trial.limit(self.clock)
     }
 
     fn take_path(&mut self, index: usize) -> Path {
@@ -176,8 +192,7 @@ impl Trials {
         if let Some(index) = self.open.iter().position(|trial| is_trail_full || has_left(trial)) {
             self.fail_from(index, backoff, gaps);
         }
-        let is_overlong = |trial: &Trial| self.elapsed - trial.began > trial.limit(self.clock);
-        if self.open.first().is_some_and(is_overlong) {
+        if self.open.first().is_some_and(|outermost| self.is_overlong(outermost)) {
             backoff.fail(self.open.remove(0).failure(self.elapsed), gaps);
         }
     }

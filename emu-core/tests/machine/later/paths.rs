@@ -1,11 +1,11 @@
 //! The fast path against the precise one.
 
 use emu_core::cpu::InstructionSet;
-use emu_core::{Counters, Cycles, Stop};
+use emu_core::{Counters, Cycles};
 use fastrand::Rng;
 
 use super::*;
-use crate::fast_path::{POLLING_LOOPS, every_opcode, run_both_on, seeds};
+use crate::fast_path::{POLLING_LOOPS, compare_every_opcode, run_both_on, seeds};
 use crate::random;
 
 fn random_hardware(rng: &mut Rng) -> Hardware {
@@ -29,7 +29,7 @@ fn random_programs_run_alike() {
         let unaligned: u64 = log.counts.values().map(|count| count.unaligned_accesses).sum();
         assert!(unaligned <= log.last().counters.unaligned_accesses, "seed {seed}");
         sum += log.last().counters;
-        generated += log.generated_instructions;
+        generated += log.generated.instructions_run;
     }
     // Programs that died early would agree about nothing much.
     assert!(sum.instructions > 10_000 * seeds(), "{sum:?}");
@@ -43,9 +43,7 @@ fn every_opcode_runs_alike() {
     for model in ["68020", "68030+68882"] {
         let hardware =
             later_machine(model, (32, 1), (16, 5)).with_ram("4M".parse().unwrap()).unwrap();
-        let (image, end) = every_opcode(InstructionSet::of(&hardware));
-        let log = run_both_on(&image, &hardware, 1000, Log::default, model);
-        assert_eq!((&log.last().event, log.last().pc), (&Event::Finish(Stop::Exit), end));
+        compare_every_opcode(&hardware, model);
     }
 }
 

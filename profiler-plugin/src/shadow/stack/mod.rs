@@ -123,7 +123,7 @@ impl Stack {
         let top = self.frames.top();
         if self.wait.is_none() && !top.is_modelled {
             meter.charge(top.node, *now, &mut self.clock, Time::Program);
-        } else {
+        } else if now.cycles != meter.now() {
             self.charge_modelled_or_idle(meter, now);
         }
     }

@@ -8,6 +8,7 @@
 //! No instruction is timed or counted as it runs. Each way through a stretch is a *path*, and a
 //! [`Timekeeper`] charges for the whole of one at its exit.
 
+mod budget;
 mod executor;
 mod plan;
 mod regions;
@@ -17,6 +18,7 @@ mod time;
 mod translate;
 mod value;
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::handlers::Handler;
@@ -25,8 +27,10 @@ use crate::Cycles;
 use crate::machine::Core;
 use crate::machine::counts::Counts;
 use crate::machine::plugins::Plugins;
+use budget::Budget;
 use plan::Plan;
 use regions::{Generated, Regions};
+use session::Handover;
 use time::{Lines, Scripts};
 
 /// When the fast path generates host code for the guest's.
@@ -43,6 +47,18 @@ pub enum Compilation {
     After(u32),
 }
 
+/// Totals since the start of the run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GeneratedCode {
+    /// The instructions that have been compiled, as often as that was done.
+    pub instructions_compiled: u64,
+    /// Those of [`Counters::instructions`](crate::Counters::instructions) that it has run.
+    pub instructions_run: u64,
+    /// How often it has met something that only the interpreter can do, such as a device.
+    pub refusals: u64,
+}
+
 /// Hot code is looked for when so many instructions have been interpreted for each op in the cache.
 const BETWEEN_SEARCHES: u64 = 32;
 const LEAST_BETWEEN_SEARCHES: u64 = 10_000;
@@ -51,21 +67,18 @@ const LEAST_BETWEEN_SEARCHES: u64 = 10_000;
 #[derive(Default)]
 pub(in crate::machine) struct Compiler {
     pub policy: Compilation,
+    pub totals: GeneratedCode,
     /// Absent until something is hot.
     code: Option<Box<dyn Generated>>,
-    instructions_run: u64,
+    budget: Budget,
     /// The instructions that had not run as generated code, when the fast path was entered.
     others_on_entry: u64,
-    interpreted_since_search: u64,
-    /// How many ops have been compiled and then thrown away.
-    wasted_ops: usize,
+    /// Those that the fast path's handlers have run.
+    interpreted: u64,
+    interpreted_at_search: u64,
 }
 
 impl Compiler {
-    pub fn instructions_run(&self) -> u64 {
-        self.instructions_run
-    }
-
     #[inline(always)]
     pub(super) fn is_eager(&self) -> bool {
         matches!(self.policy, Compilation::After(_))
@@ -73,16 +86,17 @@ impl Compiler {
 
     #[inline(always)]
     pub(super) fn enter(&mut self, core: &Core) {
-        self.others_on_entry = core.board.counters.instructions - self.instructions_run;
+        self.others_on_entry = core.board.counters.instructions - self.totals.instructions_run;
     }
 
     /// True if it is time to [look for hot code](Self::compile_hot_code).
     #[inline(always)]
     pub(super) fn leave(&mut self, core: &Core) -> bool {
-        let others = core.board.counters.instructions - self.instructions_run;
-        self.interpreted_since_search += others - self.others_on_entry;
+        let others = core.board.counters.instructions - self.totals.instructions_run;
+        self.interpreted += others - self.others_on_entry;
         let ops = core.dispatch.blocks.ids().len() as u64;
-        self.interpreted_since_search >= LEAST_BETWEEN_SEARCHES + BETWEEN_SEARCHES * ops
+        let since_search = self.interpreted - self.interpreted_at_search;
+        since_search >= LEAST_BETWEEN_SEARCHES + BETWEEN_SEARCHES * ops
     }
 
     #[cold]
@@ -92,16 +106,22 @@ impl Compiler {
         ops: &mut Ops,
         counts: &mut Option<Counts>,
     ) {
-        self.interpreted_since_search = 0;
+        self.interpreted_at_search = self.interpreted;
         if self.policy != Compilation::WhenHot {
             return;
         }
-        let price = plan::price(core.cpu.is_68000(), self.wasted_ops);
-        for seed in core.dispatch.blocks.ids() {
-            if ops[seed.index()].executions() >= price
-                && let Some(plan) = Plan::if_it_pays(core, ops, seed, price)
-            {
-                self.compile(core, ops, counts, plan);
+        let instructions = self.interpreted + self.totals.instructions_run;
+        let mut seeds = Vec::from_iter(
+            core.dispatch.blocks.ids().filter(|id| ops[id.index()].executions() >= plan::HOT),
+        );
+        seeds.sort_by_key(|id| Reverse(ops[id.index()].executions()));
+        for seed in seeds {
+            match Plan::if_it_pays(core, ops, seed) {
+                Some(plan) if !self.budget.allows(&plan, instructions, core.cpu.is_68000()) => {
+                    break;
+                }
+                Some(plan) => self.compile(core, ops, counts, plan),
+                None => {}
             }
         }
     }
@@ -128,9 +148,11 @@ impl Compiler {
             return Some((id, ops[id.index()].handler));
         };
         let before = core.board.counters.instructions;
-        let rest = code.run(core, ops, plugins, counts, id, deadline);
-        self.instructions_run += core.board.counters.instructions - before;
-        rest
+        let handover = code.run(core, ops, plugins, counts, id, deadline);
+        self.totals.instructions_run += core.board.counters.instructions - before;
+        let Handover { op, handler, is_refusal } = handover?;
+        self.totals.refusals += u64::from(is_refusal);
+        Some((op, handler))
     }
 
     #[cold]
@@ -142,6 +164,8 @@ impl Compiler {
             true => Regions::<Lines>::boxed(core),
             false => Regions::<Scripts>::boxed(core),
         });
+        self.budget.spend(&plan);
+        self.totals.instructions_compiled += plan.ops().count() as u64;
         // What has been counted so far would make these ops look hot for ever.
         for id in plan.ops() {
             core.dispatch.blocks.collect_counts_of(ops, id, counts);
@@ -159,7 +183,7 @@ impl Compiler {
         counts: &mut Option<Counts>,
     ) {
         if let Some(code) = &mut self.code {
-            self.wasted_ops += code.invalidate(ops, bytes, counts);
+            self.budget.waste(code.invalidate(ops, bytes, counts));
         }
     }
 

@@ -9,28 +9,15 @@ use crate::machine::fast::op::{OpId, Ops};
 
 /// Cranelift's time grows faster than the size of a function.
 const MOST_OPS: usize = 256;
-/// What a function costs to compile besides its ops, in ops.
-const FIXED_COST: u64 = 6;
 /// A region takes in the ops that have run at least this fraction as often as its first.
 const COLDEST: u64 = 32;
-/// So many wasted ops are put down to bad luck.
-const TOLERATED_WASTE: usize = 500;
-
-/// How often a region's ops must have been interpreted, on average, before it is compiled.
-///
-/// At first that takes about as long as compiling them. Once code has been thrown away it takes three
-/// times as long, which bounds the loss to a guest that keeps rewriting itself.
-pub(super) fn price(is_68000: bool, wasted_ops: usize) -> u64 {
-    if let Some(p) = tuning("PRICE") { return p; }
-    let price = if is_68000 { 10_000 } else { 4_000 };
-    if wasted_ops > TOLERATED_WASTE { 3 * price } else { price }
-}
-
-pub(super) fn tuning(name: &str) -> Option<u64> { std::env::var(name).ok().map(|it| it.parse().unwrap()) }
+/// What a function costs to compile besides its ops, in ops.
+const FIXED_COST: u64 = 8;
+/// How often a region's ops must have run, on average. Code that gets so far mostly goes much further.
+pub(super) const HOT: u64 = 2_000;
 
 /// Leaving generated code and coming back takes about as long as interpreting so many ops.
 fn shortest_useful_run(is_68000: bool) -> u64 {
-    if let Some(p) = tuning("RUN") { return p; }
     if is_68000 { 16 } else { 10 }
 }
 
@@ -40,15 +27,15 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// The region around `seed`, if control often lands there and the region has earned its `price`.
-    pub fn if_it_pays(core: &Core, ops: &Ops, seed: OpId, price: u64) -> Option<Self> {
+    /// The region around `seed`, if control often lands there and the region is hot as a whole.
+    pub fn if_it_pays(core: &Core, ops: &Ops, seed: OpId) -> Option<Self> {
         let survey = Survey { core, blocks: &core.dispatch.blocks, ops };
         if !survey.is_candidate(seed) || !survey.is_often_landed_on(seed) {
             return None;
         }
         let (region, interruptions) = survey.region(seed, survey.executions(seed) / COLDEST);
         let executions: u64 = region.iter().map(|&id| survey.executions(id)).sum();
-        let pays = executions >= price * (region.len() as u64 + FIXED_COST)
+        let pays = executions >= HOT * (region.len() as u64 + FIXED_COST)
             && executions >= interruptions * shortest_useful_run(core.cpu.is_68000());
         pays.then(|| survey.cut(&region))
     }
@@ -58,6 +45,11 @@ impl Plan {
     pub fn at_any_price(core: &Core, ops: &Ops, seed: OpId) -> Option<Self> {
         let survey = Survey { core, blocks: &core.dispatch.blocks, ops };
         survey.is_candidate(seed).then(|| survey.cut(&survey.region(seed, 0).0))
+    }
+
+    /// What compiling it costs, in ops.
+    pub fn cost(&self) -> u64 {
+        self.ops().count() as u64 + FIXED_COST
     }
 
     pub fn ops(&self) -> impl Iterator<Item = OpId> {
@@ -116,7 +108,8 @@ impl Survey<'_> {
             let is_compilable = self.is_compilable(id);
             let goes_on = self.continuations(id) >= least;
             let next = self.next(id).filter(|_| goes_on);
-            let target = self.branch_target(id).filter(|_| self.ops[id.index()].branches() >= least);
+            let target =
+                self.branch_target(id).filter(|_| self.ops[id.index()].branches() >= least);
             if is_compilable {
                 region.insert(id);
                 if next.is_some_and(|next| !self.is_compilable(next)) {

@@ -8,17 +8,17 @@ use std::ops::Range;
 use host_code::{Cache, Refused};
 
 use super::plan::Plan;
-use super::session::Exit;
+use super::session::{Exit, Handover};
 use super::state::{MEMORIES, State};
 use super::time::Timekeeper;
 use super::translate::Translator;
-use crate::word_map::WordMap;
-use crate::{Address, Cycles};
 use crate::machine::Core;
 use crate::machine::counts::Counts;
 use crate::machine::fast::handlers::{self, Handler};
 use crate::machine::fast::op::{OpId, Ops};
 use crate::machine::plugins::Plugins;
+use crate::word_map::WordMap;
+use crate::{Address, Cycles};
 
 const MOST_CODE_BYTES: usize = 8 << 20;
 
@@ -28,7 +28,7 @@ pub(super) trait Generated {
 
     fn add(&mut self, core: &Core, ops: &mut Ops, plan: Plan) -> Result<(), Refused>;
 
-    /// See [`Compiler::run`](super::Compiler::run). The op must be an entry.
+    /// Runs from an op that is compiled. None if the fast path must pause.
     fn run(
         &mut self,
         core: &mut Core,
@@ -37,11 +37,11 @@ pub(super) trait Generated {
         counts: &mut Option<Counts>,
         id: OpId,
         deadline: Cycles,
-    ) -> Option<(OpId, Handler)>;
+    ) -> Option<Handover>;
 
-    /// Drops the regions that depend on `bytes`, and says how many ops they had.
+    /// Drops the regions that depend on `bytes`, and gives the [cost](Plan::cost) that they had.
     fn invalidate(&mut self, ops: &mut Ops, bytes: &Range<u32>, counts: &mut Option<Counts>)
-    -> usize;
+    -> u64;
 
     fn collect_counts(&mut self, bytes: &Range<u32>, counts: &mut Option<Counts>);
     fn set_unwanted(&mut self, branch: OpId, is_unwanted: bool);
@@ -63,6 +63,7 @@ struct Region {
     stretches: Range<usize>,
     /// Its numbers with the timekeeper.
     accounts: Range<usize>,
+    cost: u64,
 }
 
 impl Region {
@@ -87,7 +88,8 @@ impl<T: Timekeeper + 'static> Regions<T> {
     /// None if no code can be generated for this host, or for this machine.
     pub fn boxed(core: &mut Core) -> Option<Box<dyn Generated>> {
         let mut state = State::new();
-        let lengths = state.lend(&mut core.board.memory.lend(), &mut core.loop_gaps).map(|it| it.len());
+        let lengths =
+            state.lend(&mut core.board.memory.lend(), &mut core.loop_gaps).map(|it| it.len());
         Some(Box::new(Self {
             cache: Cache::new(lengths)?,
             state,
@@ -109,7 +111,13 @@ impl<T: Timekeeper> Regions<T> {
     /// Leaves the stretch with this `number` to the interpreter. The rest of its region may be compiled
     /// again.
     #[cold]
-    pub fn bar(&mut self, core: &mut Core, ops: &mut Ops, counts: &mut Option<Counts>, number: usize) {
+    pub fn bar(
+        &mut self,
+        core: &mut Core,
+        ops: &mut Ops,
+        counts: &mut Option<Counts>,
+        number: usize,
+    ) {
         self.stretches[number].ops.iter().for_each(|&id| core.dispatch.blocks.bar(id));
         self.drop_regions(ops, counts, |region| region.stretches.contains(&number));
     }
@@ -119,18 +127,18 @@ impl<T: Timekeeper> Regions<T> {
         ops: &mut Ops,
         counts: &mut Option<Counts>,
         is_dropped: impl Fn(&Region) -> bool,
-    ) -> usize {
-        let mut dropped_ops = 0;
+    ) -> u64 {
+        let mut cost = 0;
         for region in self.regions.extract_if(.., |region| is_dropped(region)) {
             self.time.collect(&mut self.state, region.accounts, counts);
             for stretch in &self.stretches[region.stretches] {
                 let first = &mut ops[stretch.ops[0].index()];
                 (self.entries[first.address], first.handler) = (0, stretch.handler);
                 first.set_compiled(false);
-                dropped_ops += stretch.ops.len();
             }
+            cost += region.cost;
         }
-        dropped_ops
+        cost
     }
 }
 
@@ -140,7 +148,6 @@ impl<T: Timekeeper> Generated for Regions<T> {
     }
 
     fn add(&mut self, core: &Core, ops: &mut Ops, plan: Plan) -> Result<(), Refused> {
-        let t0 = std::time::Instant::now();
         let (first_stretch, first_account) = (self.stretches.len(), self.time.accounts());
         let starts = plan.stretches.iter().map(|stretch| ops[stretch[0].index()].address);
         let Self { time, state, exits, .. } = self;
@@ -153,12 +160,11 @@ impl<T: Timekeeper> Generated for Regions<T> {
         if self.time.has_overflowed() {
             return Ok(());
         }
-        let t1 = t0.elapsed();
         self.cache.compile(blocks)?;
-        if super::plan::tuning("LOG").is_some() { eprintln!("compile {} ops {} stretches at {} frame {}: {t1:?} {:?}", plan.ops().count(), plan.stretches.len(), ops[plan.stretches[0][0].index()].address, core.board.frames, t0.elapsed()); }
 
         let mut extents = Vec::from_iter(plan.ops().map(|id| core.dispatch.blocks.extent(ops, id)));
         extents.dedup();
+        let cost = plan.cost();
         for (stretch, longest) in plan.stretches.into_iter().zip(longest) {
             let first = &mut ops[stretch[0].index()];
             let handler = std::mem::replace(&mut first.handler, handlers::rest);
@@ -169,7 +175,7 @@ impl<T: Timekeeper> Generated for Regions<T> {
         }
         let stretches = first_stretch..self.stretches.len();
         let accounts = first_account..self.time.accounts();
-        self.regions.push(Region { extents, stretches, accounts });
+        self.regions.push(Region { extents, stretches, accounts, cost });
         Ok(())
     }
 
@@ -181,7 +187,7 @@ impl<T: Timekeeper> Generated for Regions<T> {
         counts: &mut Option<Counts>,
         id: OpId,
         deadline: Cycles,
-    ) -> Option<(OpId, Handler)> {
+    ) -> Option<Handover> {
         self.run_session(core, ops, plugins, counts, id, deadline)
     }
 
@@ -190,7 +196,7 @@ impl<T: Timekeeper> Generated for Regions<T> {
         ops: &mut Ops,
         bytes: &Range<u32>,
         counts: &mut Option<Counts>,
-    ) -> usize {
+    ) -> u64 {
         self.drop_regions(ops, counts, |region| region.depends_on(bytes))
     }
 

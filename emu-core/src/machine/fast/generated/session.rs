@@ -31,6 +31,14 @@ pub(super) enum Exit {
     Transfer { kind: TransferKind, from: Address, next: Address },
 }
 
+/// A stretch has given up, and the interpreter is to go on with its first op.
+pub(super) struct Handover {
+    pub op: OpId,
+    pub handler: Handler,
+    /// False if it has only run out of time.
+    pub is_refusal: bool,
+}
+
 impl<T: Timekeeper> Regions<T> {
     #[inline(always)]
     pub fn run_session(
@@ -41,7 +49,7 @@ impl<T: Timekeeper> Regions<T> {
         counts: &mut Option<Counts>,
         first: OpId,
         deadline: Cycles,
-    ) -> Option<(OpId, Handler)> {
+    ) -> Option<Handover> {
         let mut stretch = self.stretch_at(ops[first.index()].address).expect("the op is compiled");
         self.state.copy_from(&core.cpu);
         let (mut run, mut carried) = self.time.begin(core, &mut self.state, deadline);
@@ -68,7 +76,8 @@ impl<T: Timekeeper> Regions<T> {
                 Exit::Straight { to } => to,
                 Exit::Branch { op: id, to } => {
                     let op = &ops[id.index()];
-                    if !(op.is_unwanted() && (to > op.address || loop_gaps.skips_pass(op.address))) {
+                    if !(op.is_unwanted() && (to > op.address || loop_gaps.skips_pass(op.address)))
+                    {
                         dispatch.pause = Pause::Branch(id);
                         break to;
                     }
@@ -100,20 +109,21 @@ impl<T: Timekeeper> Regions<T> {
         counts: &mut Option<Counts>,
         number: usize,
         carried: u32,
-    ) -> (OpId, Handler) {
+    ) -> Handover {
         let stretch = &mut self.stretches[number];
-        let (first, (refusals, since)) = ((stretch.ops[0], stretch.handler), &mut stretch.refusals);
-        *refusals += u32::from(has_time_for(carried, stretch.longest));
+        let is_refusal = has_time_for(carried, stretch.longest);
+        let handover = Handover { op: stretch.ops[0], handler: stretch.handler, is_refusal };
+        let (refusals, since) = &mut stretch.refusals;
+        *refusals += u32::from(is_refusal);
         if *refusals == MOST_REFUSALS {
             let now = core.board.counters.instructions;
             let is_hopeless = now - *since < u64::from(MOST_REFUSALS) * BETWEEN_REFUSALS;
             stretch.refusals = (0, now);
             if is_hopeless {
-                if super::plan::tuning("LOG").is_some() { eprintln!("bar {} {}", ops[first.0.index()].address, stretch.ops.len()); }
                 self.bar(core, ops, counts, number);
             }
         }
-        first
+        handover
     }
 }
 
@@ -130,5 +140,7 @@ fn offer(
     if !closes_loop(kind, from, to) {
         return plugins.try_transfer(transfer, next, counters);
     }
-    !gaps.is_trial_due(from) && plugins.try_transfer(transfer, next, counters) && gaps.skips_pass(from)
+    !gaps.is_trial_due(from)
+        && plugins.try_transfer(transfer, next, counters)
+        && gaps.skips_pass(from)
 }

@@ -129,7 +129,10 @@ impl<T: Timekeeper> Translator<'_, T> {
 }
 
 /// The ways in which an instruction may leave its stretch, each with whether it does.
-fn early_endings<'a>(instruction: Instruction, effects: &Effects<'a>) -> Vec<(Flag<'a>, Ending<'a>)> {
+fn early_endings<'a>(
+    instruction: Instruction,
+    effects: &Effects<'a>,
+) -> Vec<(Flag<'a>, Ending<'a>)> {
     let jump = effects.jump.map(|(flow, target)| (true.into(), Ending::Jump(flow, target)));
     let branch = effects.branch.map(|(is_taken, to)| (is_taken, Ending::Branch(to)));
     let condition_met = matches!(instruction, Instruction::DecrementAndBranch(..))

@@ -8,10 +8,10 @@ mod select;
 
 pub(super) use select::{is_refused, select};
 
-use super::op::{OpId, Ops};
-use super::tally::{LONGEST_RUN, Tally};
 use super::FastPath;
 use super::handlers::{self, Handler};
+use super::op::{OpId, Ops};
+use super::tally::{LONGEST_RUN, Tally};
 use crate::cpu::Flow;
 use crate::cpu::form::{Form, FormVisitor};
 use crate::cpu::m68020::Execution;

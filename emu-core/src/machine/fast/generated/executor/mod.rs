@@ -33,7 +33,9 @@ pub(super) fn can_translate(instruction: Instruction, core: &Core) -> bool {
         _ if instruction.target().is_some_and(|it| it.is_odd() || it.get() > last_target) => false,
         MoveToStatus(size, _) | ImmediateToStatus(_, size, _) => size == Size::Byte,
         BitField(_, of, _) => matches!(of, Operand::Data(_)),
-        MoveFromStatus(_) | MoveFromUserStack(_) | MoveToUserStack(_) | ReturnFromException => false,
+        MoveFromStatus(_) | MoveFromUserStack(_) | MoveToUserStack(_) | ReturnFromException => {
+            false
+        }
         Reset | Stop(_) | Trap(_) | LineA(_) | LineF(_) | Illegal(_) | Breakpoint(_) => false,
         CompareAndSwap(..) | CompareAndSwapTwo(..) | MoveFromSpace(..) | MoveToSpace(..) => false,
         MoveFromControl(..) | MoveToControl(..) | CallModule(..) | ReturnFromModule(_) => false,

@@ -35,7 +35,9 @@ enum Step<'a> {
     Idle(u32),
     /// Likewise, but they depend on data.
     Delay(Word<'a>),
-    End { is_branch: bool },
+    End {
+        is_branch: bool,
+    },
 }
 
 enum Account {
@@ -67,6 +69,10 @@ impl Lines {
         self.places > 1
     }
 
+    fn bytes_for_a_line(&self) -> usize {
+        (self.places * CELL_BYTES) as usize
+    }
+
     /// Each cell's offset in a table, with its kind of line and its place there.
     fn cells(&self) -> impl Iterator<Item = (u32, &[u8], u32)> {
         let places = self.lines.iter().flat_map(|line| (0..self.places).map(move |it| (line, it)));
@@ -87,14 +93,16 @@ impl Lines {
         carried: Word<'a>,
     ) -> (Word<'a>, u32) {
         let steps = Vec::from_iter(leg.iter().filter_map(|&(at, step)| Some((at, step.fixed()?))));
-        let table = self.allocate(self.lines.len() as u32 * self.places * CELL_BYTES);
+        let table = self.allocate((self.lines.len() * self.bytes_for_a_line()) as u32);
         let mut longest = 0;
-        for (cell, line, place) in self.cells() {
-            let mut beam = Beam::at(line, place);
-            let time = steps.iter().map(|&(_, step)| beam.take(step)).sum();
-            let movement = beam.place.wrapping_sub(place).wrapping_mul(CELL_BYTES);
-            state.set(change_in(table + cell), movement.wrapping_sub(time << TIME_SHIFT));
-            longest = longest.max(time);
+        for (line, cells) in self.lines.iter().zip((table..).step_by(self.bytes_for_a_line())) {
+            let times = times_from_each_place(line, &steps);
+            for (place, &time) in (0..self.places).zip(times.iter().cycle()) {
+                let movement = ((place + time) % line.len() as u32).wrapping_sub(place);
+                let change = movement.wrapping_mul(CELL_BYTES).wrapping_sub(time << TIME_SHIFT);
+                state.set(change_in(cells + place * CELL_BYTES), change);
+                longest = longest.max(time);
+            }
         }
         self.accounts.push(Account::Leg { steps, table });
 
@@ -168,7 +176,7 @@ impl Timekeeper for Lines {
         }
 
         // Instructions and reads share one tally, and idle steps and writes the other.
-        let (mut tallies, mut delays) = ([0, 0], Word::from(0));
+        let (mut tallies, mut delays) = ([0_u32; 2], Word::from(0));
         for (_, step) in steps {
             match step {
                 Step::End { .. } => tallies[0] += 1,
@@ -179,7 +187,7 @@ impl Timekeeper for Lines {
             }
         }
         TALLIES[0].place(block).add(tallies[0].into());
-        TALLIES[1].place(block).add(delays.plus(tallies[1] as u32));
+        TALLIES[1].place(block).add(delays.plus(tallies[1]));
         (carried, longest)
     }
 
@@ -242,6 +250,15 @@ impl Timekeeper for Lines {
         counters.writes = run.began.writes + writes;
         counters.wait_states = run.began.wait_states + waits;
     }
+}
+
+fn times_from_each_place(line: &[u8], steps: &[(Address, Step)]) -> Vec<u32> {
+    // Side by side, no beam has to wait for its own last step.
+    let mut beams = Vec::from_iter((0..line.len() as u32).map(|it| (Beam::at(line, it), 0)));
+    for &(_, step) in steps.iter().filter(|(_, step)| !matches!(step, Step::End { .. })) {
+        beams.iter_mut().for_each(|(beam, time)| *time += beam.take(step));
+    }
+    beams.into_iter().map(|(_, time)| time).collect()
 }
 
 fn count_leg(steps: &[(Address, Step)], mut beam: Beam, times: u64, counts: &mut Counts) {

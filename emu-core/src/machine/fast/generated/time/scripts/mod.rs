@@ -4,14 +4,15 @@
 //! could need from the time that is left. The log is replayed whenever the code returns. What a script
 //! costs in each phase and pattern is remembered, and its uses are counted.
 
+mod outcomes;
+
 use std::ops::Range;
 
 use host_code::{Block, Width, Word};
-use rustc_hash::FxHashMap;
 
 use super::{Ending, LONGEST_RUN, OWN_HALF, Passage, TIME_SHIFT, Timekeeper};
 use crate::cpu::form::{Form, FormVisitor, LaterForm};
-use crate::cpu::m68020::script::{Epoch, Event, Pattern, Phase, Ports, Script};
+use crate::cpu::m68020::script::{Epoch, Event, Pattern, Ports, Script};
 use crate::cpu::m68020::{Bus, Pipeline, Time, Timing};
 use crate::cpu::meaning::{Facts, Transfer, Value};
 use crate::cpu::{Instruction, Vector};
@@ -19,17 +20,16 @@ use crate::machine::Core;
 use crate::machine::counts::Counts;
 use crate::machine::fast::generated::state::{Slot, State, TABLES};
 use crate::{Address, Counters, CpuModel, Cycles};
+use outcomes::{Case, Cost, HashedPhase, Outcome, Outcomes};
 
 const LOG: u32 = TABLES.start;
-/// Past so many, all are forgotten.
+/// Past so many cases, all are forgotten.
 const MOST_OUTCOMES: usize = 100_000;
 
-/// A script, and what has come of it.
 struct Account {
     script: Script,
     /// The instruction that each event is part of.
     parts: Box<[Part]>,
-    outcomes: FxHashMap<(Phase, Pattern), Outcome>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,43 +39,13 @@ struct Part {
     end: Option<bool>,
 }
 
-struct Outcome {
-    next_phase: Phase,
-    cost: Cost,
-    uses: u64,
-}
-
-/// [`Counters`] of 16 bits each, which are quick to add.
-#[derive(Clone, Copy, Default)]
-struct Cost([u16; 8]);
-
-impl Cost {
-    fn of(it: Counters) -> Self {
-        let Counters { cycles, instructions, reads, writes, wait_states, .. } = it;
-        let (misses, unaligned, video) = (it.cache_misses, it.unaligned_accesses, it.video_waits);
-        let all = [cycles.0, instructions, reads, writes, wait_states, misses, unaligned, video];
-        Self(all.map(|count| count as u16))
-    }
-
-    #[inline(always)]
-    fn add(&mut self, other: Self) {
-        self.0 = std::array::from_fn(|kind| self.0[kind].wrapping_add(other.0[kind]));
-    }
-
-    #[inline(always)]
-    fn counters(self) -> Counters {
-        let [cycles, instructions, reads, writes, wait_states, misses, unaligned, video] =
-            self.0.map(u64::from);
-        Counters {
-            cycles: Cycles(cycles),
-            instructions,
-            reads,
-            writes,
-            wait_states,
-            cache_misses: misses,
-            unaligned_accesses: unaligned,
-            video_waits: video,
-        }
+impl Account {
+    fn work_out(&self, scratch: &mut Pipeline, ports: &Ports, case: Case) -> Outcome {
+        let instructions = self.parts.iter().filter(|part| part.end.is_some()).count() as u64;
+        let mut cost = Counters { instructions, ..Counters::default() };
+        let start = (case.phase, case.pattern);
+        let next = self.script.time(scratch, ports, start, |_, part| cost += part);
+        Outcome { next: next.into(), cost: Cost::of(cost) }
     }
 }
 
@@ -86,11 +56,11 @@ pub(in crate::machine::fast::generated) struct Scripts {
     scratch: Pipeline,
     epoch: Epoch,
     accounts: Vec<Account>,
-    outcomes: usize,
+    outcomes: Outcomes,
 }
 
 pub(in crate::machine::fast::generated) struct Run {
-    phase: Phase,
+    bus: HashedPhase,
     deadline: Cycles,
 }
 
@@ -98,7 +68,7 @@ impl Run {
     /// With an empty log.
     #[inline(always)]
     fn carried(&self, now: Cycles) -> u32 {
-        let cycles = self.deadline.0.saturating_sub((now + self.phase.backlog()).0);
+        let cycles = self.deadline.0.saturating_sub((now + self.bus.phase.backlog()).0);
         (cycles.min(LONGEST_RUN) as u32) << TIME_SHIFT
     }
 }
@@ -146,39 +116,40 @@ impl Scripts {
         })
     }
 
+    /// This stands apart so that its loop has the host's registers to itself.
     #[inline(never)]
-    fn add_outcome(
+    fn replay(
         &mut self,
-        account: usize,
-        of: (Phase, Pattern),
-        counts: &mut Option<Counts>,
-    ) -> &mut Outcome {
-        if self.outcomes == MOST_OUTCOMES {
-            self.forget_outcomes(counts);
+        mut log: &[[u8; 4]],
+        pipeline: &mut Pipeline,
+        bus: &mut HashedPhase,
+    ) -> Cost {
+        let Self { accounts, outcomes, scratch, epoch, ports, .. } = self;
+        let mut cost = Cost::default();
+        while let Some(number) = log.split_off_first().map(|&it| u32::from_ne_bytes(it)) {
+            let account = &mut accounts[number as usize];
+            let pattern = account.script.look_up(pipeline, epoch, ports, &mut log);
+            let work_out = |case| account.work_out(scratch, ports, case);
+            let outcome = outcomes.use_case((number, *bus, pattern), work_out);
+            cost.add(outcome.cost);
+            *bus = outcome.next;
         }
-        self.outcomes += 1;
-        let Account { script, parts, outcomes } = &mut self.accounts[account];
-        let instructions = parts.iter().filter(|part| part.end.is_some()).count() as u64;
-        let mut cost = Counters { instructions, ..Counters::default() };
-        let next_phase = script.time(&mut self.scratch, &self.ports, of, |_, part| cost += part);
-        outcomes.entry(of).or_insert(Outcome { next_phase, cost: Cost::of(cost), uses: 0 })
+        cost
     }
 
     #[cold]
     fn forget_outcomes(&mut self, counts: &mut Option<Counts>) {
         self.count(0..self.accounts.len(), counts);
-        for account in &mut self.accounts {
-            account.outcomes = FxHashMap::default();
-        }
-        self.outcomes = 0;
+        self.outcomes = Outcomes::new();
+        self.outcomes.expect_uses();
     }
 
     fn count(&mut self, accounts: Range<usize>, counts: &mut Option<Counts>) {
         let Some(counts) = counts else { return };
-        for Account { script, parts, outcomes } in &mut self.accounts[accounts] {
-            for (&of, outcome) in outcomes.iter_mut().filter(|(_, outcome)| outcome.uses > 0) {
-                let times = std::mem::take(&mut outcome.uses);
-                script.time(&mut self.scratch, &self.ports, of, |event, cost| {
+        for number in accounts {
+            let Account { script, parts } = &self.accounts[number];
+            for (Case { phase, pattern, .. }, times) in self.outcomes.take_uses(number as u32) {
+                script.time(&mut self.scratch, &self.ports, (phase, pattern), |event, cost| {
                     let Part { at, end } = parts[event];
                     let spent = counts.at(at);
                     spent.add_part(&Counters { instructions: end.is_some().into(), ..cost }, times);
@@ -203,7 +174,7 @@ impl Timekeeper for Scripts {
             scratch: Pipeline::new(model),
             epoch: 1,
             accounts: Vec::new(),
-            outcomes: 0,
+            outcomes: Outcomes::new(),
         })
     }
 
@@ -227,9 +198,9 @@ impl Timekeeper for Scripts {
             (lines, rest) = rest.split_at(bits.take_while(|&it| it <= Pattern::CAPACITY).count());
             log.push((self.accounts.len() as u32).into());
             log.extend(lines.iter().filter_map(|&(.., address)| address));
-            let (events, parts): (_, Vec<_>) = lines.iter().map(|&(it, part, _)| (it, part)).unzip();
-            let (script, outcomes) = (Script::new(events), FxHashMap::default());
-            self.accounts.push(Account { script, parts: parts.into(), outcomes });
+            let (events, parts): (_, Vec<_>) =
+                lines.iter().map(|&(it, part, _)| (it, part)).unzip();
+            self.accounts.push(Account { script: Script::new(events), parts: parts.into() });
         }
 
         let end = block.carried().masked(OWN_HALF);
@@ -255,8 +226,9 @@ impl Timekeeper for Scripts {
     #[inline(always)]
     fn begin(&mut self, core: &mut Core, _: &mut State, deadline: Cycles) -> (Run, u32) {
         self.epoch += 1;
+        self.outcomes.expect_uses();
         let now = core.clock();
-        let run = Run { phase: core.cpu.pipeline.bus_phase(now), deadline };
+        let run = Run { bus: core.cpu.pipeline.bus_phase(now).into(), deadline };
         let carried = run.carried(now);
         (run, carried)
     }
@@ -270,17 +242,10 @@ impl Timekeeper for Scripts {
         counts: &mut Option<Counts>,
         carried: u32,
     ) -> u32 {
-        let (mut log, mut cost) = (state.words(LOG..LOG + (carried & OWN_HALF)), Cost::default());
-        while let Some(account) = log.split_off_first().map(|&it| u32::from_ne_bytes(it) as usize) {
-            let Account { script, outcomes, .. } = &mut self.accounts[account];
-            let of = (run.phase, script.look_up(pipeline, &mut self.epoch, &self.ports, &mut log));
-            let outcome = match outcomes.get_mut(&of) {
-                Some(outcome) => outcome,
-                None => self.add_outcome(account, of, counts),
-            };
-            outcome.uses += 1;
-            cost.add(outcome.cost);
-            run.phase = outcome.next_phase;
+        let cost =
+            self.replay(state.words(LOG..LOG + (carried & OWN_HALF)), pipeline, &mut run.bus);
+        if self.outcomes.count() > MOST_OUTCOMES {
+            self.forget_outcomes(counts);
         }
         *counters += cost.counters();
         run.carried(counters.cycles)
@@ -289,7 +254,7 @@ impl Timekeeper for Scripts {
     #[inline(always)]
     fn end(run: Run, core: &mut Core) {
         let now = core.clock();
-        core.cpu.pipeline.set_bus_phase(run.phase, now);
+        core.cpu.pipeline.set_bus_phase(run.bus.phase, now);
     }
 }
 
