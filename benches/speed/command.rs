@@ -10,7 +10,7 @@ use nix::sys::resource::UsageWho;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::measure::{cpu_time, median, usage};
+use crate::measure::{cpu_time, least, usage};
 
 pub const SAMPLES: [&str; 3] = ["sample:life", "sample:bounce", "sample:sketch"];
 const RUNS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/speed/runs");
@@ -78,7 +78,7 @@ fn profile(arguments: &[OsString], is_interpreted: bool) -> Result<(Result<Vec<u
     }
 }
 
-/// The report that both ways agree on, and their median times: the interpreter's, and the default's.
+/// The report that both ways agree on, and their least times: the interpreter's, and the default's.
 fn race(arguments: &[OsString], rounds: usize) -> Result<(Result<Vec<u8>, String>, [f64; 2])> {
     let (mut times, mut report) = ([Vec::new(), Vec::new()], None);
     for is_interpreted in [true, false].repeat(rounds) {
@@ -87,7 +87,7 @@ fn race(arguments: &[OsString], rounds: usize) -> Result<(Result<Vec<u8>, String
         ensure!(first.as_ref().ok() == this.as_ref().ok(), "{arguments:?}: the reports differ");
         times[usize::from(!is_interpreted)].push(time);
     }
-    Ok((report.context("no rounds")?, times.map(median)))
+    Ok((report.context("no rounds")?, times.map(least)))
 }
 
 fn cycles(report: Result<Vec<u8>, String>, kinds: [&str; 2]) -> Result<[u64; 2]> {
@@ -97,9 +97,9 @@ fn cycles(report: Result<Vec<u8>, String>, kinds: [&str; 2]) -> Result<[u64; 2]>
 
 pub fn report_applications(runs: &[Run], rounds: usize) -> Result<()> {
     println!(
-        "| Application | Machine | Guest time | Idle | Interpreted | Default | Gain | × the real machine |"
+        "| Application | Machine | Guest time | Idle | Interpreted | Default | Gain | × the real machine | While busy |"
     );
-    println!("|---|---|---|---|---|---|---|---|");
+    println!("|---|---|---|---|---|---|---|---|---|");
     let mut peak_on_plus = 0.0;
     for model in [Model::Plus, Model::Lc3] {
         for run in runs.iter().filter(|run| model == Model::Lc3 || !run.needs_colour) {
@@ -108,13 +108,14 @@ pub fn report_applications(runs: &[Run], rounds: usize) -> Result<()> {
             let [total, idle] = cycles(report, ["total", "idle"]).context(run.name.clone())?;
             let guest = model.hardware().clock().seconds(Cycles(total));
             println!(
-                "| {} | {model} | {guest:.1} s | {}% | {:.0} ms | {:.0} ms | {:.2} | {:.0} |",
+                "| {} | {model} | {guest:.1} s | {}% | {:.0} ms | {:.0} ms | {:.2} | {:.0} | {:.0} |",
                 run.name,
                 100 * idle / total.max(1),
                 interpreted * 1e3,
                 default * 1e3,
                 interpreted / default,
-                guest / default
+                guest / default,
+                model.hardware().clock().seconds(Cycles(total - idle)) / default
             );
         }
         if model == Model::Plus {

@@ -20,9 +20,9 @@ pub fn cpu_time<T>(who: UsageWho, work: impl FnOnce() -> T) -> (T, f64) {
     (value, (so_far() - before).as_secs_f64())
 }
 
-pub fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
+/// Other work on the host only ever adds time.
+pub fn least(times: Vec<f64>) -> f64 {
+    times.into_iter().fold(f64::INFINITY, f64::min)
 }
 
 pub fn geometric_mean(values: &[f64]) -> f64 {

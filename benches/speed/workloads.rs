@@ -9,7 +9,7 @@ use emu_core::{Compilation, FrameLimit, Machine, Model, Stop};
 use nix::sys::resource::UsageWho;
 use profiler_plugin::{Options, Profiler, Program};
 
-use crate::measure::{cpu_time, geometric_mean, median};
+use crate::measure::{cpu_time, geometric_mean, least};
 use crate::{peer, qemu};
 
 /// Ten guest minutes.
@@ -43,7 +43,7 @@ fn run(image: &[u8], model: Model, way: Way) -> Result<Machine> {
     Ok(machine)
 }
 
-/// The median CPU times of one workload, in seconds.
+/// The least CPU times of one workload, in seconds.
 struct Times {
     name: String,
     r68k: f64,
@@ -83,8 +83,8 @@ fn race(name: String, image: &[u8], rounds: usize) -> Result<Times> {
             }
         }
     }
-    let (qemu, ours) = (program.map(|_| median(qemu)), ours.map(|ways| ways.map(median)));
-    Ok(Times { name, r68k: median(r68k), qemu, ours, guest })
+    let (qemu, ours) = (program.map(|_| least(qemu)), ours.map(|ways| ways.map(least)));
+    Ok(Times { name, r68k: least(r68k), qemu, ours, guest })
 }
 
 /// Prints rows for each `.bin` file in `folder`.

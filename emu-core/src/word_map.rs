@@ -23,9 +23,13 @@ impl<T: Copy + Default> WordMap<T> {
             .unwrap_or_else(|_| unreachable!("the length is the array's"));
         Self { words: zeroes(end.get() as usize / 2).into(), beyond }
     }
-}
 
-impl<T> WordMap<T> {
+    /// None past the end.
+    #[inline(always)]
+    pub fn get(&self, address: Address) -> Option<T> {
+        self.words.get(address.get() as usize / 2).copied()
+    }
+
     /// Those of the addresses below the end.
     #[inline(always)]
     pub fn words_mut(&mut self) -> &mut [T] {

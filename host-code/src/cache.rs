@@ -93,10 +93,8 @@ impl<const N: usize> Cache<N> {
     #[inline(always)]
     pub fn call(&self, block: usize, carried: u32, memories: [&mut [u8]; N]) -> (u32, u32) {
         let (function, block) = self.blocks[block];
-        let mut starts = [std::ptr::null_mut(); N];
-        for number in 0..N {
-            starts[number] = memories[number][..self.lengths[number]].as_mut_ptr();
-        }
+        let starts: [*mut u8; N] =
+            std::array::from_fn(|number| memories[number][..self.lengths[number]].as_mut_ptr());
         // SAFETY: The code lives as long as the cache, and calls nothing. It reads `starts`, and
         // otherwise touches only its stack frame and the first `lengths` bytes of the memories, which
         // are borrowed until it returns. Any block number leads to a block.

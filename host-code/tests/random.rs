@@ -165,7 +165,7 @@ fn build(rng: &mut Rng, block: &Block, carried: u32, so: &mut Expected) {
         first.at(64 + 4 * exit as i32, Width::Whole).store(word);
         write(&mut so.memories[0][64 + 4 * exit as usize..], Width::Whole, bits);
 
-        let (is_rare, is_met) = ((word & 15.into()).equals(5.into()), bits & 15 == 5);
+        let (is_rare, is_met) = ((word & 7.into()).equals(1.into()), bits & 7 == 1);
         match rng.u8(..16) {
             0 | 1 => access(rng, block, &mut words, so),
             2 => {

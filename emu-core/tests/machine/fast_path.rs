@@ -186,7 +186,7 @@ fn every_opcode(set: InstructionSet, stride: usize) -> (Image, Address) {
     }
 
     let mut case = CASES;
-    for opcode in (0..=u16::MAX).step_by(stride) {
+    for opcode in 0..=u16::MAX {
         // As a long's high half, each word leads into the free RAM around the data.
         let mut words = [opcode; 11];
         words[1..].fill_with(|| rng.u16(..) & 0xFF00 | rng.u16(2..8) & !1);
@@ -202,8 +202,12 @@ fn every_opcode(set: InstructionSet, stride: usize) -> (Image, Address) {
         // MOVEM.L registers,D0-A6; MOVE #flags,CCR
         let set_up =
             [0x4CF9, 0x7FFF, (registers >> 16) as u16, registers as u16, 0x44FC, rng.u16(..32)];
-        image.put(case, &[&set_up, &words[..decoded.words().len()], &END_OF_CASE].concat());
-        case += u32::from(CASE_BYTES);
+        // A module's call or return goes anywhere, and only the whole program has cases everywhere.
+        let is_module = matches!(opcode, 0x06C0..=0x06FF);
+        if stride == 1 || usize::from(opcode) % stride == 0 && !is_module {
+            image.put(case, &[&set_up, &words[..decoded.words().len()], &END_OF_CASE].concat());
+            case += u32::from(CASE_BYTES);
+        }
     }
     image.put(case, &EXIT);
     (image, Address::new(case + 4))

@@ -76,20 +76,42 @@ fn a_stretch_that_always_meets_a_device_is_left_out_and_the_rest_stays_compiled(
 #[test]
 fn a_guest_that_keeps_rewriting_itself_is_compiled_only_now_and_then() {
     const COPY: u16 = 0x3000;
-    // The routine is: MOVE.W #4000,D2; 1: WORK; DBRA D2,1b; RTS
-    let routine = [&[0x343C, 4000], &WORK[..], &[0x51CA, 0xFFF6, RTS]].concat();
-    // Moving it to and fro keeps any word from counting as patched.
+    // The routine is: MOVE.W #10000,D2; 1: WORK; DBRA D2,1b; RTS
+    let routine = [&[0x343C, 10_000], &WORK[..], &[0x51CA, 0xFFF6, RTS]].concat();
+    // It is called once in each new place.
     // MOVEM.L $2000,D3-D7; MOVEM.L D3-D7,(A0); JSR (A0); LEA 32(A0),A0
     let body = [0x4CF8, 0x00F8, 0x2000, 0x48D0, 0x00F8, 0x4E90, 0x41E8, 32];
     // LEA COPY,A0, and then the body for ever.
     let mut image = Image::new(&[&[0x41F8, COPY], &body, &[0x60EE]]);
     image.put(0x2000, &routine);
-    let log = run(&image, &Model::Ideal.hardware(), 800);
+    let log = run(&image, &Model::Ideal.hardware(), 2000);
     let (compiled, instructions) =
         (log.generated.instructions_compiled, log.last().counters.instructions);
     let calls = log.counts[&(MAIN + 14)].executions;
-    assert!(calls > 200 && (1..calls / 2).contains(&compiled), "{compiled} in {calls} calls");
-    assert!(compiled < 100 + instructions / 40_000, "{compiled} of {instructions}");
+    // With no limit, each copy's four instructions would be compiled.
+    assert!(calls > 200 && (1..2 * calls).contains(&compiled), "{compiled} in {calls} calls");
+    assert!(compiled < 200 + instructions / 40_000, "{compiled} of {instructions}");
+}
+
+#[test]
+fn counts_survive_when_the_tables_of_wait_states_are_full() {
+    // Each MULU D0,D1 needs a table, and 16 MiB hold about 4,000. Then ADDQ.W #1,D0; JMP MAIN
+    let image = Image::new(&[&[0xC2C0; 5000], &[0x5240, 0x4EF8, MAIN as u16]]);
+    let log = compare(&image, &Model::Plus.hardware(), 4, quiet, "", &[Compilation::After(0)]);
+    assert!(log.generated.instructions_compiled > 5100, "{:?}", log.generated);
+}
+
+#[test]
+fn counts_survive_when_a_68030_has_too_many_patterns_to_remember() {
+    // LEA $10000,A0; MOVEQ #1,D0; 1: MULU.L #69069,D0; ADDQ.L #1,D0; MOVE.L D0,D1
+    let mut program = vec![0x41F9, 1, 0, 0x7001, 0x4C3C, 0, 1, 0x0DCD, 0x5280, 0x2200];
+    // ROR.L #3,D1; MOVEQ #0,D2; MOVE.B D1,D2; TST.L (A0,D2.W), at any alignment.
+    program.extend([0xE699, 0x7400, 0x1401, 0x4AB0, 0x2000].repeat(10));
+    // BRA.S 1b
+    program.push(0x6000 | u16::from((6 - 2 * program.len() as i16) as u8));
+    let (image, [_, hardware]) = (Image::new(&[&program]), machines());
+    let log = run(&image, &hardware, 300);
+    assert!(log.counts[&(MAIN + 8)].executions > 110_000 && share_generated(&log) > 0.9);
 }
 
 /// Any instruction that leaves the address registers near where they point, and control on its way.

@@ -186,23 +186,22 @@ impl Script {
         ports: &Ports,
         log: &mut &[[u8; 4]],
     ) -> Pattern {
-        let mut misses = 0;
+        let mut pattern = 0;
         if self.cached_in != *epoch {
             self.cached_in = *epoch;
             for &(long, place) in &self.longs {
-                misses |= pipeline.look_up_program(long, place);
+                pattern |= pipeline.look_up_program(long, place);
             }
+            *epoch += u64::from(pattern != 0);
         }
         let addresses = log.split_off(..self.operands.len()).expect("the path has logged them");
         if let Some(place) = self.landing {
             let target = log.split_off_first().expect("the path has logged it");
             let [first, second] = first_longs(u32::from_ne_bytes(*target));
-            misses |= pipeline.look_up_program(first, place);
-            misses |= pipeline.look_up_program(second, place + 1);
+            pattern |= pipeline.look_up_program(first, place);
+            pattern |= pipeline.look_up_program(second, place + 1);
+            *epoch += u64::from(pattern != 0);
         }
-        *epoch += u64::from(misses != 0);
-
-        let mut pattern = misses;
         for (operand, &address) in self.operands.iter().zip(addresses) {
             let address = u32::from_ne_bytes(address);
             let is_hit = pipeline.data_cache.holds(address & operand.telling_bits);

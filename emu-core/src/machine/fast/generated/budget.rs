@@ -1,34 +1,17 @@
 //! How much may be compiled. It is reckoned in instructions, so the same run compiles the same code.
-
-use super::plan::Plan;
+//!
+//! Compiling may take as long as generated code has saved, and two fifths of the time that the
+//! interpreter has taken. So no guest can make its run half as long again, whatever becomes of the code.
 
 /// Compiling an op takes about as long as interpreting so many instructions of a 68000. Those of a later
 /// chip take twice as long.
 const INSTRUCTIONS_FOR_AN_OP: u64 = 16_000;
-/// So many ops may be compiled on credit. That takes a third as long as starting the command.
-const CREDIT: u64 = 100;
+/// So many ops may be compiled on credit. That takes half as long as starting the command.
+const CREDIT: u64 = 200;
 
-/// The time for compiling is at most twice what interpreting the run so far would have taken. Code that
-/// is thrown away counts five times, so a guest that keeps rewriting itself loses two fifths at most.
-#[derive(Default)]
-pub(super) struct Budget {
-    /// In ops.
-    spent: u64,
-}
-
-impl Budget {
-    /// The fast path has run so many `instructions`.
-    pub fn allows(&self, plan: &Plan, instructions: u64, is_68000: bool) -> bool {
-        let time = if is_68000 { instructions } else { 2 * instructions };
-        self.spent + plan.cost() <= CREDIT + 2 * time / INSTRUCTIONS_FOR_AN_OP
-    }
-
-    pub fn spend(&mut self, plan: &Plan) {
-        self.spent += plan.cost();
-    }
-
-    /// Plans of this total `cost` have been thrown away.
-    pub fn waste(&mut self, cost: u64) {
-        self.spent += 4 * cost;
-    }
+/// The [cost](super::plan::Plan::cost) of all that may have been compiled, once the fast path has run
+/// so many instructions in each way.
+pub(super) fn allowance(interpreted: u64, generated: u64, is_68000: bool) -> u64 {
+    let instructions = generated + interpreted * 2 / 5;
+    CREDIT + if is_68000 { instructions } else { 2 * instructions } / INSTRUCTIONS_FOR_AN_OP
 }

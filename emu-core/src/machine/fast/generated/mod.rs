@@ -12,13 +12,13 @@ mod budget;
 mod executor;
 mod plan;
 mod regions;
+mod search;
 mod session;
 mod state;
 mod time;
 mod translate;
 mod value;
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::handlers::Handler;
@@ -27,9 +27,9 @@ use crate::Cycles;
 use crate::machine::Core;
 use crate::machine::counts::Counts;
 use crate::machine::plugins::Plugins;
-use budget::Budget;
 use plan::Plan;
 use regions::{Generated, Regions};
+use search::Search;
 use session::Handover;
 use time::{Lines, Scripts};
 
@@ -59,10 +59,6 @@ pub struct GeneratedCode {
     pub refusals: u64,
 }
 
-/// Hot code is looked for when so many instructions have been interpreted for each op in the cache.
-const BETWEEN_SEARCHES: u64 = 32;
-const LEAST_BETWEEN_SEARCHES: u64 = 10_000;
-
 /// Decides what to compile, and owns the code.
 #[derive(Default)]
 pub(in crate::machine) struct Compiler {
@@ -70,12 +66,14 @@ pub(in crate::machine) struct Compiler {
     pub totals: GeneratedCode,
     /// Absent until something is hot.
     code: Option<Box<dyn Generated>>,
-    budget: Budget,
+    search: Search,
+    /// The cost of all that has been compiled, and of the plan that waits for the budget to grow.
+    spent: u64,
+    awaited: u64,
     /// The instructions that had not run as generated code, when the fast path was entered.
     others_on_entry: u64,
     /// Those that the fast path's handlers have run.
     interpreted: u64,
-    interpreted_at_search: u64,
 }
 
 impl Compiler {
@@ -94,9 +92,7 @@ impl Compiler {
     pub(super) fn leave(&mut self, core: &Core) -> bool {
         let others = core.board.counters.instructions - self.totals.instructions_run;
         self.interpreted += others - self.others_on_entry;
-        let ops = core.dispatch.blocks.ids().len() as u64;
-        let since_search = self.interpreted - self.interpreted_at_search;
-        since_search >= LEAST_BETWEEN_SEARCHES + BETWEEN_SEARCHES * ops
+        self.search.is_due(self.interpreted)
     }
 
     #[cold]
@@ -106,22 +102,21 @@ impl Compiler {
         ops: &mut Ops,
         counts: &mut Option<Counts>,
     ) {
-        self.interpreted_at_search = self.interpreted;
-        if self.policy != Compilation::WhenHot {
+        self.search.put_off(core, self.interpreted);
+        let (generated, is_68000) = (self.totals.instructions_run, core.cpu.is_68000());
+        let allowance = budget::allowance(self.interpreted, generated, is_68000);
+        if self.policy != Compilation::WhenHot || self.spent + self.awaited > allowance {
             return;
         }
-        let instructions = self.interpreted + self.totals.instructions_run;
-        let mut seeds = Vec::from_iter(
-            core.dispatch.blocks.ids().filter(|id| ops[id.index()].executions() >= plan::HOT),
-        );
-        seeds.sort_by_key(|id| Reverse(ops[id.index()].executions()));
-        for seed in seeds {
+        self.awaited = 0;
+        for seed in self.search.seeds(core, ops) {
             match Plan::if_it_pays(core, ops, seed) {
-                Some(plan) if !self.budget.allows(&plan, instructions, core.cpu.is_68000()) => {
+                Some(plan) if self.spent + plan.cost() > allowance => {
+                    self.awaited = plan.cost();
                     break;
                 }
                 Some(plan) => self.compile(core, ops, counts, plan),
-                None => {}
+                None => self.search.pass_over(ops, seed),
             }
         }
     }
@@ -164,7 +159,7 @@ impl Compiler {
             true => Regions::<Lines>::boxed(core),
             false => Regions::<Scripts>::boxed(core),
         });
-        self.budget.spend(&plan);
+        self.spent += plan.cost();
         self.totals.instructions_compiled += plan.ops().count() as u64;
         // What has been counted so far would make these ops look hot for ever.
         for id in plan.ops() {
@@ -183,7 +178,7 @@ impl Compiler {
         counts: &mut Option<Counts>,
     ) {
         if let Some(code) = &mut self.code {
-            self.budget.waste(code.invalidate(ops, bytes, counts));
+            code.invalidate(ops, bytes, counts);
         }
     }
 

@@ -11,6 +11,8 @@ use crate::machine::fast::op::{OpId, Ops};
 const MOST_OPS: usize = 256;
 /// A region takes in the ops that have run at least this fraction as often as its first.
 const COLDEST: u64 = 32;
+/// A stretch that falls into one this short takes a copy of it, which saves an exit.
+const LONGEST_REPEATED: usize = 4;
 /// What a function costs to compile besides its ops, in ops.
 const FIXED_COST: u64 = 8;
 /// How often a region's ops must have run, on average. Code that gets so far mostly goes much further.
@@ -136,6 +138,16 @@ impl Survey<'_> {
         let stretches = in_order.chunk_by(|&previous, &id| {
             previous.next() == id && !targets.contains(&id) && !self.is_often_landed_on(id)
         });
-        Plan { stretches: stretches.map(Vec::from).collect() }
+        let mut stretches = Vec::from_iter(stretches.map(Vec::from));
+        // The test at the foot of a loop is often where control enters it too.
+        for number in (1..stretches.len()).rev() {
+            if let [.., earlier, tail] = &mut stretches[..=number]
+                && tail.len() <= LONGEST_REPEATED
+                && earlier.last().is_some_and(|last| last.next() == tail[0])
+            {
+                earlier.extend(&*tail);
+            }
+        }
+        Plan { stretches }
     }
 }

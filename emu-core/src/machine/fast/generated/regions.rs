@@ -39,9 +39,8 @@ pub(super) trait Generated {
         deadline: Cycles,
     ) -> Option<Handover>;
 
-    /// Drops the regions that depend on `bytes`, and gives the [cost](Plan::cost) that they had.
-    fn invalidate(&mut self, ops: &mut Ops, bytes: &Range<u32>, counts: &mut Option<Counts>)
-    -> u64;
+    /// Drops the regions that depend on `bytes`.
+    fn invalidate(&mut self, ops: &mut Ops, bytes: &Range<u32>, counts: &mut Option<Counts>);
 
     fn collect_counts(&mut self, bytes: &Range<u32>, counts: &mut Option<Counts>);
     fn set_unwanted(&mut self, branch: OpId, is_unwanted: bool);
@@ -63,7 +62,6 @@ struct Region {
     stretches: Range<usize>,
     /// Its numbers with the timekeeper.
     accounts: Range<usize>,
-    cost: u64,
 }
 
 impl Region {
@@ -105,7 +103,7 @@ impl<T: Timekeeper + 'static> Regions<T> {
 impl<T: Timekeeper> Regions<T> {
     #[inline(always)]
     pub fn stretch_at(&self, address: Address) -> Option<usize> {
-        (self.entries[address] as usize).checked_sub(1)
+        (self.entries.get(address)? as usize).checked_sub(1)
     }
 
     /// Leaves the stretch with this `number` to the interpreter. The rest of its region may be compiled
@@ -127,8 +125,7 @@ impl<T: Timekeeper> Regions<T> {
         ops: &mut Ops,
         counts: &mut Option<Counts>,
         is_dropped: impl Fn(&Region) -> bool,
-    ) -> u64 {
-        let mut cost = 0;
+    ) {
         for region in self.regions.extract_if(.., |region| is_dropped(region)) {
             self.time.collect(&mut self.state, region.accounts, counts);
             for stretch in &self.stretches[region.stretches] {
@@ -136,9 +133,7 @@ impl<T: Timekeeper> Regions<T> {
                 (self.entries[first.address], first.handler) = (0, stretch.handler);
                 first.set_compiled(false);
             }
-            cost += region.cost;
         }
-        cost
     }
 }
 
@@ -164,7 +159,6 @@ impl<T: Timekeeper> Generated for Regions<T> {
 
         let mut extents = Vec::from_iter(plan.ops().map(|id| core.dispatch.blocks.extent(ops, id)));
         extents.dedup();
-        let cost = plan.cost();
         for (stretch, longest) in plan.stretches.into_iter().zip(longest) {
             let first = &mut ops[stretch[0].index()];
             let handler = std::mem::replace(&mut first.handler, handlers::rest);
@@ -175,7 +169,7 @@ impl<T: Timekeeper> Generated for Regions<T> {
         }
         let stretches = first_stretch..self.stretches.len();
         let accounts = first_account..self.time.accounts();
-        self.regions.push(Region { extents, stretches, accounts, cost });
+        self.regions.push(Region { extents, stretches, accounts });
         Ok(())
     }
 
@@ -191,13 +185,8 @@ impl<T: Timekeeper> Generated for Regions<T> {
         self.run_session(core, ops, plugins, counts, id, deadline)
     }
 
-    fn invalidate(
-        &mut self,
-        ops: &mut Ops,
-        bytes: &Range<u32>,
-        counts: &mut Option<Counts>,
-    ) -> u64 {
-        self.drop_regions(ops, counts, |region| region.depends_on(bytes))
+    fn invalidate(&mut self, ops: &mut Ops, bytes: &Range<u32>, counts: &mut Option<Counts>) {
+        self.drop_regions(ops, counts, |region| region.depends_on(bytes));
     }
 
     fn collect_counts(&mut self, bytes: &Range<u32>, counts: &mut Option<Counts>) {

@@ -12,7 +12,7 @@ use host_code::{Block, Width, Word};
 
 use super::{Ending, LONGEST_RUN, OWN_HALF, Passage, TIME_SHIFT, Timekeeper};
 use crate::cpu::form::{Form, FormVisitor, LaterForm};
-use crate::cpu::m68020::script::{Epoch, Event, Pattern, Ports, Script};
+use crate::cpu::m68020::script::{Epoch, Event, Pattern, Phase, Ports, Script};
 use crate::cpu::m68020::{Bus, Pipeline, Time, Timing};
 use crate::cpu::meaning::{Facts, Transfer, Value};
 use crate::cpu::{Instruction, Vector};
@@ -37,16 +37,6 @@ struct Part {
     at: Address,
     /// For an instruction's last event, whether it has branched.
     end: Option<bool>,
-}
-
-impl Account {
-    fn work_out(&self, scratch: &mut Pipeline, ports: &Ports, case: Case) -> Outcome {
-        let instructions = self.parts.iter().filter(|part| part.end.is_some()).count() as u64;
-        let mut cost = Counters { instructions, ..Counters::default() };
-        let start = (case.phase, case.pattern);
-        let next = self.script.time(scratch, ports, start, |_, part| cost += part);
-        Outcome { next: next.into(), cost: Cost::of(cost) }
-    }
 }
 
 pub(in crate::machine::fast::generated) struct Scripts {
@@ -124,17 +114,32 @@ impl Scripts {
         pipeline: &mut Pipeline,
         bus: &mut HashedPhase,
     ) -> Cost {
-        let Self { accounts, outcomes, scratch, epoch, ports, .. } = self;
-        let mut cost = Cost::default();
-        while let Some(number) = log.split_off_first().map(|&it| u32::from_ne_bytes(it)) {
-            let account = &mut accounts[number as usize];
-            let pattern = account.script.look_up(pipeline, epoch, ports, &mut log);
-            let work_out = |case| account.work_out(scratch, ports, case);
-            let outcome = outcomes.use_case((number, *bus, pattern), work_out);
+        let (mut cost, mut phase) = (Cost::default(), *bus);
+        while let Some(script) = log.split_off_first().map(|&it| u32::from_ne_bytes(it)) {
+            let account = &mut self.accounts[script as usize];
+            let pattern = account.script.look_up(pipeline, &mut self.epoch, &self.ports, &mut log);
+            let outcome = match self.outcomes.use_recent(script, phase, pattern) {
+                Some(outcome) => outcome,
+                None => self.use_rare_case(script, phase.phase, pattern),
+            };
             cost.add(outcome.cost);
-            *bus = outcome.next;
+            phase = outcome.next;
         }
+        *bus = phase;
         cost
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn use_rare_case(&mut self, number: u32, phase: Phase, pattern: Pattern) -> Outcome {
+        let Account { script, parts } = &self.accounts[number as usize];
+        self.outcomes.use_any(Case { script: number, phase, pattern }, || {
+            let instructions = parts.iter().filter(|part| part.end.is_some()).count() as u64;
+            let mut cost = Counters { instructions, ..Counters::default() };
+            let add = |_, part| cost += part;
+            let next = script.time(&mut self.scratch, &self.ports, (phase, pattern), add);
+            Outcome { next: next.into(), cost: Cost::of(cost) }
+        })
     }
 
     #[cold]

@@ -36,6 +36,13 @@ fn hash(bits: u64) -> u32 {
     (bits.wrapping_mul(MIXER) >> (u64::BITS - RECENT_BITS)) as u32
 }
 
+/// Where a case belongs among the recent ones.
+#[inline(always)]
+fn place(script: u32, bus: HashedPhase, Pattern(pattern): Pattern) -> usize {
+    // Scripts that run together have neighbouring numbers.
+    (bus.hash ^ hash(pattern).wrapping_add(script)) as usize % (1 << RECENT_BITS)
+}
+
 /// [`Counters`] of 16 bits each, which are quick to add.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cost([u64; 2]);
@@ -109,31 +116,31 @@ impl Outcomes {
         self.count
     }
 
-    /// To be called before any [`use_case`](Self::use_case) that follows a [`take_uses`](Self::take_uses).
+    /// To be called before any use that follows a [`take_uses`](Self::take_uses).
     #[inline(always)]
     pub fn expect_uses(&mut self) {
         self.has_recent_uses = true;
     }
 
-    /// Counts a use of a case. Its outcome is worked out if it is new.
+    /// Counts a use of a case, if it is among the recent ones.
     #[inline(always)]
-    pub fn use_case(
+    pub fn use_recent(
         &mut self,
-        (script, phase, pattern): (u32, HashedPhase, Pattern),
-        work_out: impl FnOnce(Case) -> Outcome,
-    ) -> &Outcome {
-        let case = Case { script, phase: phase.phase, pattern };
-        let rest = hash(pattern.0.wrapping_mul(MIXER).wrapping_add(script.into()));
-        let place = (phase.hash ^ rest) as usize % self.recent.len();
-        if self.recent[place].case != case {
-            self.replace(place, case, work_out);
-        }
-        self.recent[place].uses += 1;
-        &self.recent[place].outcome
+        script: u32,
+        bus: HashedPhase,
+        pattern: Pattern,
+    ) -> Option<Outcome> {
+        let recent = &mut self.recent[place(script, bus, pattern)];
+        let is_same = recent.case == Case { script, phase: bus.phase, pattern };
+        is_same.then(|| {
+            recent.uses += 1;
+            recent.outcome
+        })
     }
 
-    #[inline(never)]
-    fn replace(&mut self, place: usize, case: Case, work_out: impl FnOnce(Case) -> Outcome) {
+    /// Counts a use of any case. Its outcome is worked out if it is new.
+    pub fn use_any(&mut self, case: Case, work_out: impl FnOnce() -> Outcome) -> Outcome {
+        let place = place(case.script, case.phase.into(), case.pattern);
         self.move_uses(place);
         let script = case.script as usize;
         if self.known.len() <= script {
@@ -142,9 +149,10 @@ impl Outcomes {
         let (outcome, _) =
             *self.known[script].entry((case.phase, case.pattern)).or_insert_with(|| {
                 self.count += 1;
-                (work_out(case), 0)
+                (work_out(), 0)
             });
-        self.recent[place] = Recent { case, outcome, uses: 0 };
+        self.recent[place] = Recent { case, outcome, uses: 1 };
+        outcome
     }
 
     fn move_uses(&mut self, place: usize) {
