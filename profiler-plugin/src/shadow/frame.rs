@@ -2,7 +2,7 @@
 
 use emu_core::Address;
 
-use super::sites::SiteId;
+use super::timers::SiteId;
 use super::tree::Parent;
 use crate::code::Span;
 use crate::recording::{NodeId, RoutineId};

@@ -63,6 +63,7 @@ impl Shadow {
     fn call_jump_table(&mut self, target: Address, entry: Entry, now: &Counters) -> bool {
         let is_plain = self.code.is_jump_table(target)
             && self.frames().top().span.contains(entry.site)
+            && !self.stacks.running().is_full()
             && self.stacks.is_on_running_thread(entry.sp + 4);
         if is_plain {
             self.stacks.running_mut().charge(&mut self.meter, now);

@@ -3,8 +3,7 @@
 //! All the cycles of a wait go to one node, which gets those that were skipped at its next charge.
 //! Only the counts and the timers of the calls inside the loop need this log.
 
-use super::sites::SiteId;
-use super::timers::Clock;
+use super::timers::{Clock, SiteId};
 use crate::recording::NodeId;
 
 /// A round that makes more calls than this is too long to come twice in a frame.

@@ -8,25 +8,12 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::causes::{Causes, Work};
-use super::timers::{Clock, Timers};
+use super::timers::{Clock, SiteId, Timers};
 use crate::recording::{CallSite, Kind, NodeId, Place, Recording, Split, ThreadId, Warning};
 use crate::symbols::Symbols;
 
 /// Past this many, calls from a new instruction have no place.
 const MOST_SITES: usize = 1_000_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct SiteId(u32);
-
-impl SiteId {
-    /// That of a frame which no call opened.
-    pub const NONE: Self = Self(0);
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 /// The calls that enter one node from one instruction.
 #[derive(Default)]
@@ -68,20 +55,19 @@ impl Sites {
             self.is_incomplete = true;
             return None;
         }
-        self.timers.add_site(thread, place, symbols);
-        Some(self.add_row(node, Some(place)))
+        let id = self.timers.add_site(thread, place, symbols);
+        Some(self.add_row(id, node, Some(place)))
     }
 
     /// The site of the calls into `node` that no instruction of the program makes.
     pub fn placeless(&mut self, node: NodeId) -> SiteId {
         self.find(node, None).unwrap_or_else(|| {
-            self.timers.add_untimed_site();
-            self.add_row(node, None)
+            let id = self.timers.add_untimed_site();
+            self.add_row(id, node, None)
         })
     }
 
-    fn add_row(&mut self, node: NodeId, place: Option<Place>) -> SiteId {
-        let id = SiteId(self.rows.len() as u32);
+    fn add_row(&mut self, id: SiteId, node: NodeId, place: Option<Place>) -> SiteId {
         self.rows.push(Site { node, place, causes: Causes::default() });
         self.index.insert((node, place), id);
         id
@@ -93,17 +79,17 @@ impl Sites {
 
     #[inline(always)]
     pub fn count_calls(&mut self, site: SiteId, calls: u64) {
-        self.timers.count_calls(site.index(), calls);
+        self.timers.count_calls(site, calls);
     }
 
     #[inline(always)]
     pub fn start(&mut self, site: SiteId, now: &Clock) {
-        self.timers.start(site.index(), now);
+        self.timers.start(site, now);
     }
 
     #[inline(always)]
     pub fn stop(&mut self, site: SiteId, now: &Clock) {
-        self.timers.stop(site.index(), now);
+        self.timers.stop(site, now);
     }
 
     pub fn add_work(&mut self, site: SiteId, work: Work) {
@@ -124,7 +110,7 @@ impl Sites {
         open: impl Iterator<Item = (SiteId, &'a Clock)>,
     ) {
         let mut timers = self.timers.clone();
-        open.for_each(|(site, now)| timers.stop(site.index(), now));
+        open.for_each(|(site, now)| timers.stop(site, now));
 
         for (row, (calls, total)) in self.rows.iter().zip(timers.by_site()).skip(1) {
             let mut site =

@@ -75,8 +75,25 @@ impl Stopwatch {
 struct SiteTimer {
     calls: u64,
     stopwatch: Stopwatch,
-    /// None if it has no place, and so is not timed.
-    instruction: Option<u32>,
+}
+
+/// A site's timer, and its instruction's. With both at hand, a call need not wait for one to find the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SiteId {
+    site: u32,
+    /// Out of range if the site has no place, and so is not timed.
+    instruction: u32,
+}
+
+impl SiteId {
+    /// That of a frame which no call opened.
+    pub const NONE: Self = Self { site: 0, instruction: u32::MAX };
+
+    /// Sites are numbered in the order in which they are added.
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        self.site as usize
+    }
 }
 
 #[derive(Clone)]
@@ -101,12 +118,18 @@ pub(super) struct Timers {
 
 impl Timers {
     /// Adds the next site, whose calls are counted and not timed.
-    pub fn add_untimed_site(&mut self) {
+    pub fn add_untimed_site(&mut self) -> SiteId {
         self.sites.push(SiteTimer::default());
+        SiteId { site: self.sites.len() as u32 - 1, ..SiteId::NONE }
     }
 
     /// Adds the next site.
-    pub fn add_site(&mut self, thread: Option<ThreadId>, place: Place, symbols: &Symbols) {
+    pub fn add_site(
+        &mut self,
+        thread: Option<ThreadId>,
+        place: Place,
+        symbols: &Symbols,
+    ) -> SiteId {
         let instruction = *self.instruction_index.entry((thread, place)).or_insert_with(|| {
             let lines = symbols.lines_at(place).into_iter().map(|at| {
                 *self.line_index.entry((thread, at.file, at.line)).or_insert_with(|| {
@@ -118,31 +141,29 @@ impl Timers {
             self.instructions.push(InstructionTimer { place, stopwatch, lines });
             self.instructions.len() as u32 - 1
         });
-        self.sites.push(SiteTimer { instruction: Some(instruction), ..SiteTimer::default() });
+        SiteId { instruction, ..self.add_untimed_site() }
     }
 
     #[inline(always)]
-    pub fn count_calls(&mut self, site: usize, calls: u64) {
-        self.sites[site].calls += calls;
+    pub fn count_calls(&mut self, site: SiteId, calls: u64) {
+        self.sites[site.index()].calls += calls;
     }
 
     #[inline(always)]
-    pub fn start(&mut self, site: usize, now: &Clock) {
+    pub fn start(&mut self, site: SiteId, now: &Clock) {
         self.cascade(site, now, Stopwatch::start);
     }
 
     #[inline(always)]
-    pub fn stop(&mut self, site: usize, now: &Clock) {
+    pub fn stop(&mut self, site: SiteId, now: &Clock) {
         self.cascade(site, now, Stopwatch::stop);
     }
 
     /// Presses the site's stopwatch, and those behind it for as long as that changes one.
     #[inline(always)]
-    fn cascade(&mut self, site: usize, now: &Clock, press: fn(&mut Stopwatch, &Clock) -> bool) {
-        let site = &mut self.sites[site];
-        if let Some(instruction) = site.instruction
-            && press(&mut site.stopwatch, now)
-            && let instruction = &mut self.instructions[instruction as usize]
+    fn cascade(&mut self, site: SiteId, now: &Clock, press: fn(&mut Stopwatch, &Clock) -> bool) {
+        if let Some(instruction) = self.instructions.get_mut(site.instruction as usize)
+            && press(&mut self.sites[site.index()].stopwatch, now)
             && press(&mut instruction.stopwatch, now)
         {
             for &line in &instruction.lines {

@@ -21,14 +21,46 @@ const BETWEEN_REFUSALS: u64 = 200;
 /// Why a region's code has returned.
 #[derive(Clone, Copy)]
 pub(super) enum Exit {
-    /// The stretch with this number has done nothing.
-    GiveUp { stretch: u32 },
+    /// A call, a return or a jump. Its target is in the state.
+    Transfer {
+        kind: TransferKind,
+        from: Address,
+        next: Address,
+    },
+    Other(OtherExit),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum OtherExit {
+    /// The stretch with this number, which starts `at` this address, has done nothing.
+    GiveUp { stretch: u32, at: Address },
     /// Control has gone straight on, out of the region.
     Straight { to: Address },
     /// The branch has not been offered to the plugins, nor counted as a pass of its loop.
     Branch { op: OpId, to: Address },
-    /// The target is in the state.
-    Transfer { kind: TransferKind, from: Address, next: Address },
+}
+
+/// Why a session ends.
+enum End {
+    Pause(Pause),
+    GiveUp { stretch: usize },
+}
+
+impl OtherExit {
+    /// Where control is, and whether the session must end there. This stands apart so that a transfer
+    /// takes one test, and no table of jumps.
+    #[inline(never)]
+    fn follow(self, ops: &Ops, gaps: &mut LoopGaps) -> (Address, Option<End>) {
+        match self {
+            Self::GiveUp { stretch, at } => (at, Some(End::GiveUp { stretch: stretch as usize })),
+            Self::Straight { to } => (to, None),
+            Self::Branch { op: id, to } => {
+                let op = &ops[id.index()];
+                let goes_on = op.is_unwanted() && (to > op.address || gaps.skips_pass(op.address));
+                (to, (!goes_on).then_some(End::Pause(Pause::Branch(id))))
+            }
+        }
+    }
 }
 
 /// A stretch has given up, and the interpreter is to go on with its first op.
@@ -53,10 +85,9 @@ impl<T: Timekeeper> Regions<T> {
         let mut stretch = self.stretch_at(ops[first.index()].address).expect("the op is compiled");
         self.state.copy_from(&core.cpu);
         let (mut run, mut carried) = self.time.begin(core, &mut self.state, deadline);
-        let Core { cpu, board, loop_gaps, dispatch, .. } = core;
+        let Core { cpu, board, loop_gaps, .. } = core;
         let (mut memories, counters) = (board.memory.lend(), &mut board.counters);
-        let mut quitter = None;
-        let pc = loop {
+        let (pc, end, carried_out) = loop {
             let lent = self.state.lend(&mut memories, loop_gaps);
             let (exit, carried_out) = self.cache.call(stretch, carried, lent);
             let clock = (&mut cpu.pipeline, &mut *counters);
@@ -68,36 +99,33 @@ impl<T: Timekeeper> Regions<T> {
                     let transfer = Transfer { kind, from, to, sp };
                     T::update_counters(&run, &self.state, carried, counters);
                     if !offer(plugins, loop_gaps, transfer, next, counters) {
-                        dispatch.pause = Pause::Transfer(kind, from);
-                        break to;
+                        break (to, End::Pause(Pause::Transfer(kind, from)), carried_out);
                     }
                     to
                 }
-                Exit::Straight { to } => to,
-                Exit::Branch { op: id, to } => {
-                    let op = &ops[id.index()];
-                    if !(op.is_unwanted() && (to > op.address || loop_gaps.skips_pass(op.address)))
-                    {
-                        dispatch.pause = Pause::Branch(id);
-                        break to;
-                    }
-                    to
-                }
-                Exit::GiveUp { stretch } => {
-                    quitter = Some((stretch as usize, carried_out));
-                    break ops[self.stretches[stretch as usize].ops[0].index()].address;
-                }
+                Exit::Other(exit) => match exit.follow(ops, loop_gaps) {
+                    (to, None) => to,
+                    (to, Some(end)) => break (to, end, carried_out),
+                },
             };
             match self.stretch_at(to) {
                 Some(next) => stretch = next,
-                None => break to,
+                None => break (to, End::Pause(Pause::Rest), carried_out),
             }
         };
         T::update_counters(&run, &self.state, carried, &mut core.board.counters);
         T::end(run, core);
         self.state.copy_to(&mut core.cpu);
         core.cpu.move_pc(pc);
-        quitter.map(|(number, carried)| self.hand_over(core, ops, counts, number, carried))
+        match end {
+            End::GiveUp { stretch } => {
+                Some(self.hand_over(core, ops, counts, stretch, carried_out))
+            }
+            End::Pause(pause) => {
+                core.dispatch.pause = pause;
+                None
+            }
+        }
     }
 
     /// The stretch with this `number` has given up.

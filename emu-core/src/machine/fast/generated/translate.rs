@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use host_code::{Block, Flag, Width, Word};
 
 use super::executor::{Effects, Emitter};
-use super::session::Exit;
+use super::session::{Exit, OtherExit};
 use super::state::{self, Slot, State};
 use super::time::{Ending, Passage, Timekeeper, has_time_for};
 use crate::cpu::Instruction;
@@ -30,7 +30,9 @@ pub(super) struct Translator<'t, T> {
 impl<T: Timekeeper> Translator<'_, T> {
     /// Gives the block of the stretch with this `number`, and the time that it needs.
     pub fn translate(&mut self, number: usize, stretch: &[OpId]) -> (Block, u32) {
-        let block = Block::new(self.add_exit(Exit::GiveUp { stretch: number as u32 }));
+        let at = self.ops[stretch[0].index()].address;
+        let give_up = OtherExit::GiveUp { stretch: number as u32, at };
+        let block = Block::new(self.add_exit(Exit::Other(give_up)));
         self.longest = 0;
         match T::IS_68000 {
             true => self.emit::<true>(&block, stretch),
@@ -100,13 +102,13 @@ impl<T: Timekeeper> Translator<'_, T> {
     fn go_on(&mut self, block: &Block, to: Address, carried: Word) {
         match self.blocks.get(&to) {
             Some(&number) => block.go_to(number, carried),
-            None => block.leave(self.add_exit(Exit::Straight { to }), carried),
+            None => block.leave(self.add_exit(Exit::Other(OtherExit::Straight { to })), carried),
         }
     }
 
     /// Stays in the region, unless a plugin wants the branch or its loop is due for a trial.
     fn branch(&mut self, block: &Block, op: OpId, to: Address, carried: Word) {
-        let exit = self.add_exit(Exit::Branch { op, to });
+        let exit = self.add_exit(Exit::Other(OtherExit::Branch { op, to }));
         let Some(&number) = self.blocks.get(&to) else { return block.leave(exit, carried) };
         let (from, slot) = (self.ops[op.index()].address, Slot::of_unwanted(op));
         self.state.set_unwanted(op, self.ops[op.index()].is_unwanted());
