@@ -57,6 +57,30 @@ fn the_samples_are_recorded_alike() {
 }
 
 #[test]
+fn a_machine_with_32_bit_addresses_is_recorded_alike() {
+    let options = ["--machine", "lc3", "--ram", "32M", "--frames", "60"];
+    assert_paths_agree("sample:aquarium".as_ref(), &options);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_cap_on_memory_that_the_interpreter_fits_is_enough() {
+    let fits = |mebibytes: u32, way: &str| {
+        let run = format!("exec \"$0\" sample:life --headless --frames 30 {way}");
+        Command::new("sh")
+            .args(["-c", &format!("ulimit -c 0 && ulimit -v {} && {run}", mebibytes << 10)])
+            .arg(env!("CARGO_BIN_EXE_vblprof"))
+            // Whether a second arena fits depends on where it happens to be mapped.
+            .env("MALLOC_ARENA_MAX", "1")
+            .output()
+            .is_ok_and(|output| output.status.success())
+    };
+    let caps = Vec::from_iter((0..1024).step_by(4));
+    let least = caps[caps.partition_point(|&cap| !fits(cap, "--interpret"))];
+    assert!(fits(least + 4, "--compile-after=0"), "the interpreter runs in {least} MiB");
+}
+
+#[test]
 #[ignore = "needs a folder of applications in PROBES_DIR"]
 fn every_probe_is_recorded_alike() {
     let folder =

@@ -190,7 +190,8 @@ impl<'a> View<'a> {
     }
 
     /// The means to hear of accesses to RAM, through [`Plugin::accessed`](crate::Plugin::accessed).
-    /// A machine has four to give. From the first on, the run takes the host about twice as long.
+    /// A machine has four to give. From the first on, no code is generated and the interpreter takes
+    /// about twice as long.
     pub fn new_watcher(self) -> Option<Watcher> {
         self.reconsider_branches();
         self.memory().watches.new_watcher()

@@ -3,6 +3,7 @@
 //! A region that is dropped only loses its entries. Its memory is freed with all the rest, once the
 //! cache is full.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use host_code::{Cache, Refused};
@@ -21,6 +22,8 @@ use crate::word_map::WordMap;
 use crate::{Address, Cycles};
 
 const MOST_CODE_BYTES: usize = 8 << 20;
+/// Address space for the tables, the code and the compiler, with some left for the rest of the run.
+const ROOM_BYTES: usize = 64 << 20;
 
 /// [`Regions`], whatever their timekeeper.
 pub(super) trait Generated {
@@ -85,6 +88,10 @@ pub(super) struct Regions<T> {
 impl<T: Timekeeper + 'static> Regions<T> {
     /// None if no code can be generated for this host, or for this machine.
     pub fn boxed(core: &mut Core) -> Option<Box<dyn Generated>> {
+        let ram_bytes = core.board.hardware.ram().bytes();
+        // Under a cap such as `ulimit -v`, a run that the interpreter can finish must still finish.
+        let room = ROOM_BYTES + ram_bytes as usize / 2 * size_of::<u32>();
+        black_box(&mut Vec::<u8>::new()).try_reserve_exact(room).ok()?;
         let mut state = State::new();
         let lengths =
             state.lend(&mut core.board.memory.lend(), &mut core.loop_gaps).map(|it| it.len());
@@ -92,7 +99,7 @@ impl<T: Timekeeper + 'static> Regions<T> {
             cache: Cache::new(lengths)?,
             state,
             time: T::new(core)?,
-            entries: WordMap::new(Address::new(core.board.hardware.ram().bytes())),
+            entries: WordMap::new(Address::new(ram_bytes)),
             exits: Vec::new(),
             stretches: Vec::new(),
             regions: Vec::new(),
