@@ -62,8 +62,11 @@ impl Run {
     }
 }
 
-/// The JSON report of a headless run, or its error, and its CPU time.
-fn profile(arguments: &[OsString], is_interpreted: bool) -> Result<(Result<Vec<u8>, String>, f64)> {
+/// A run's JSON, or its error.
+type Report = Result<Vec<u8>, String>;
+
+/// The report of a headless run, and its CPU time.
+fn profile(arguments: &[OsString], is_interpreted: bool) -> Result<(Report, f64)> {
     let folder = tempfile::tempdir()?;
     let report = folder.path().join("profile.json");
     let mut command = Command::new(env!("CARGO_BIN_EXE_vblprof"));
@@ -79,7 +82,7 @@ fn profile(arguments: &[OsString], is_interpreted: bool) -> Result<(Result<Vec<u
 }
 
 /// The report that both ways agree on, and their least times: the interpreter's, and the default's.
-fn race(arguments: &[OsString], rounds: usize) -> Result<(Result<Vec<u8>, String>, [f64; 2])> {
+fn race(arguments: &[OsString], rounds: usize) -> Result<(Report, [f64; 2])> {
     let (mut times, mut report) = ([Vec::new(), Vec::new()], None);
     for is_interpreted in [true, false].repeat(rounds) {
         let (this, time) = profile(arguments, is_interpreted)?;
@@ -90,7 +93,7 @@ fn race(arguments: &[OsString], rounds: usize) -> Result<(Result<Vec<u8>, String
     Ok((report.context("no rounds")?, times.map(least)))
 }
 
-fn cycles(report: Result<Vec<u8>, String>, kinds: [&str; 2]) -> Result<[u64; 2]> {
+fn cycles(report: Report, kinds: [&str; 2]) -> Result<[u64; 2]> {
     let report: Value = serde_json::from_slice(&report.map_err(anyhow::Error::msg)?)?;
     Ok(kinds.map(|kind| report["cycles"][kind].as_u64().unwrap_or_default()))
 }
