@@ -146,7 +146,7 @@ impl<T: Timekeeper> Regions<T> {
 
 impl<T: Timekeeper> Generated for Regions<T> {
     fn is_full(&self) -> bool {
-        self.cache.bytes() > MOST_CODE_BYTES || self.time.is_full()
+        self.cache.bytes() > MOST_CODE_BYTES || self.time.has_overflowed()
     }
 
     fn add(&mut self, core: &Core, ops: &mut Ops, plan: Plan) -> Result<(), Refused> {

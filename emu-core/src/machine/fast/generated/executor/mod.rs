@@ -24,13 +24,17 @@ use memory::{Location, Windows};
 /// A jump's target must have so many bytes of RAM from it on, since any chip fetches them.
 const FETCHED_BYTES: u32 = 8;
 
+fn last_target(core: &Core) -> u32 {
+    core.board.memory.ram().len() as u32 - FETCHED_BYTES
+}
+
 /// False for those that work on the chip itself, always raise an exception, or have a time that no
 /// timekeeper knows.
 pub(super) fn can_translate(instruction: Instruction, core: &Core) -> bool {
     use Instruction::*;
-    let last_target = core.board.memory.ram().len() as u32 - FETCHED_BYTES;
+    let last = last_target(core);
     match instruction {
-        _ if instruction.target().is_some_and(|it| it.is_odd() || it.get() > last_target) => false,
+        _ if instruction.target().is_some_and(|it| it.is_odd() || it.get() > last) => false,
         MoveToStatus(size, _) | ImmediateToStatus(_, size, _) => size == Size::Byte,
         BitField(_, of, _) => matches!(of, Operand::Data(_)),
         MoveFromStatus(_) | MoveFromUserStack(_) | MoveToUserStack(_) | ReturnFromException => {
@@ -269,10 +273,9 @@ impl<'a, const IS_68000: bool> Executor for Emitter<'a, IS_68000> {
 
     fn claim_target(&mut self, target: Word<'a>) -> Result<Checked<'a>, Infallible> {
         let address = self.windows.on_bus(target);
-        let end = self.core.board.memory.ram().len() as u32 - FETCHED_BYTES;
         // An odd address becomes a huge one.
         let halved = address.shifted_right(1_u32) | address.shifted_left(31_u32);
-        self.block.require(halved.is_below((end / 2 + 1).into()));
+        self.block.require(halved.is_below((last_target(self.core) / 2 + 1).into()));
         self.target = Some(address);
         Ok(Checked::Target(target))
     }

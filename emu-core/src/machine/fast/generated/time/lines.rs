@@ -195,10 +195,6 @@ impl Timekeeper for Lines {
         self.accounts.len()
     }
 
-    fn is_full(&self) -> bool {
-        self.has_overflowed()
-    }
-
     fn has_overflowed(&self) -> bool {
         self.free > TABLES.end
     }

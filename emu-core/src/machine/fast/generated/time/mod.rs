@@ -96,10 +96,7 @@ pub(super) trait Timekeeper: Sized {
     /// How many accounts it has opened.
     fn accounts(&self) -> usize;
 
-    /// Whether the cache should be emptied before more is compiled.
-    fn is_full(&self) -> bool;
-
-    /// Whether a path has found no room, so that its code must not run.
+    /// Whether a path has found no room. Its code must not run, and the cache must be emptied.
     fn has_overflowed(&self) -> bool {
         false
     }

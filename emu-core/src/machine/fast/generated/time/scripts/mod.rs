@@ -220,10 +220,6 @@ impl Timekeeper for Scripts {
         self.accounts.len()
     }
 
-    fn is_full(&self) -> bool {
-        false
-    }
-
     fn collect(&mut self, _: &mut State, accounts: Range<usize>, counts: &mut Option<Counts>) {
         self.count(accounts, counts);
     }
